@@ -1,0 +1,1 @@
+"""Dice as values, and the rolling of them."""

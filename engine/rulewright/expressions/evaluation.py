@@ -1,0 +1,158 @@
+"""Compiled expressions, and the simpleeval evaluator that they are confined to.
+
+A compiled expression rolls no dice and changes nothing: lowering moves its dice into Roll steps before it.
+"""
+
+import ast
+import threading
+from collections.abc import Callable, Iterator, Mapping
+from functools import cached_property
+from typing import Any
+
+from simpleeval import SimpleEval
+
+from ..meter import METER
+from ..nodes import Node
+from ..values import Value
+from .operators import OPERATORS, field_of, sequence
+
+Tree = ast.expr
+_ALLOWED = (ast.Constant, ast.Name, ast.UnaryOp, ast.BinOp, ast.BoolOp, ast.Compare, ast.IfExp, ast.Call)
+_CALLABLE: dict[str, Callable[..., Value]] = {}
+_LOAD = ast.Load()
+
+
+def constant(value: Value) -> Tree:
+    return ast.Constant(value)
+
+
+def variable(name: str) -> Tree:
+    return ast.Name(name, _LOAD)
+
+
+def call(function: Callable[..., Value], *arguments: Tree) -> Tree:
+    """Only lowering builds calls, so only module-level functions that it names can ever be reached."""
+    name = f"{function.__module__}.{function.__qualname__}"
+    _CALLABLE[name] = function
+    return ast.Call(ast.Name(name, _LOAD), list(arguments), [])
+
+
+def field(owner: Tree, name: str) -> Tree:
+    return ast.Attribute(owner, name, _LOAD)
+
+
+def children(tree: Any) -> list[Tree]:
+    match tree:
+        case ast.BinOp():
+            return [tree.left, tree.right]
+        case ast.Call():
+            return tree.args
+        case ast.Compare():
+            return [tree.left, *tree.comparators]
+        case ast.BoolOp():
+            return tree.values
+        case ast.IfExp():
+            return [tree.test, tree.body, tree.orelse]
+        case ast.UnaryOp():
+            return [tree.operand]
+        case ast.Attribute():
+            return [tree.value]
+        case ast.ListComp():
+            return [tree.generators[0].iter, *tree.generators[0].ifs, tree.elt]
+    return []
+
+
+Read = tuple[str, str | None]
+"""A variable, and the one field of it that is enough, if there is one."""
+
+
+def _paths(tree: Tree) -> Iterator[Read]:
+    if isinstance(tree, ast.Name):
+        yield tree.id, None
+    elif isinstance(tree, ast.Attribute) and isinstance(tree.value, ast.Name):
+        yield tree.value.id, tree.attr
+    else:
+        own = getattr(tree.generators[0].target, "id", None) if isinstance(tree, ast.ListComp) else None
+        yield from (path for child in children(tree) for path in _paths(child) if path[0] != own)
+
+
+def _size(tree: Tree) -> int:
+    return (3 if isinstance(tree, ast.Call) else 1) + sum(map(_size, children(tree)))
+
+
+class Expression:
+    def __init__(self, tree: Tree, origin: Node | None = None) -> None:
+        self.tree = tree
+        self.origin = origin
+
+    @cached_property
+    def paths(self) -> frozenset[Read]:
+        return frozenset(_paths(self.tree))
+
+    @cached_property
+    def reads(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(path[0] for path in _paths(self.tree)))
+
+    @cached_property
+    def cost(self) -> int:
+        return _size(self.tree)
+
+    def evaluate(self, variables: Mapping[str, Value]) -> Value:
+        """Safe to use from inside another expression, as a sheet's formulas are."""
+        METER.spend(self.cost)
+        inner = evaluator()
+        outer, inner.names = inner.names, variables
+        try:
+            return inner.value_of(self.tree)
+        finally:
+            inner.names = outer
+
+
+class Evaluator(SimpleEval):  # type: ignore[misc]
+    """simpleeval with only our nodes, operators and functions."""
+
+    names: Any
+    nodes: dict[type, Callable[[Any], Value]]
+
+    def __init__(self) -> None:
+        super().__init__(operators=OPERATORS, functions={}, names={})
+        self.functions = _CALLABLE
+        handlers = {kind: self.nodes[kind] for kind in _ALLOWED}
+        self.nodes = handlers | {ast.Attribute: self._field, ast.ListComp: self._each}
+
+    def value_of(self, tree: Tree) -> Value:
+        return self.nodes[type(tree)](tree)
+
+    # simpleeval's own _eval also searches each result for modules and functions, which no value of ours can hold.
+    _eval = value_of
+
+    def _field(self, tree: ast.Attribute) -> Value:
+        return field_of(self.value_of(tree.value), tree.attr)
+
+    def _each(self, tree: Any) -> Value:
+        loop = tree.generators[0]
+        source = sequence(self.value_of(loop.iter), "for")
+        METER.spend(len(source) * _size(tree) + len(self.names) // 8)
+        outer, self.names = self.names, dict(self.names)
+        try:
+            found = []
+            for self.names[loop.target.id] in source:
+                if not loop.ifs or self.value_of(loop.ifs[0]):
+                    found.append(self.value_of(tree.elt))
+            return METER.sized(tuple(found))
+        finally:
+            self.names = outer
+
+
+_own = threading.local()
+_building = threading.Lock()
+
+
+def evaluator() -> Evaluator:
+    """An evaluator holds the names that it is reading, so each thread has its own."""
+    try:
+        found: Evaluator = _own.evaluator
+    except AttributeError:
+        with _building:  # its constructor swaps the process's warning filters
+            found = _own.evaluator = Evaluator()
+    return found

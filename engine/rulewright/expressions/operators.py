@@ -1,0 +1,149 @@
+"""Exact arithmetic, comparison and access, in place of Python's own."""
+
+import ast
+import operator
+from collections.abc import Callable
+from fractions import Fraction
+from typing import Any
+
+from ..dice.terms import Dice
+from ..limits import exceeded
+from ..meter import METER
+from ..problems import Fault, counted, quoted, suggest
+from ..values import Number, Record, Value, as_written, is_number
+
+DICE_PARTS = ("count", "sides", "bonus")
+_SMALL = 1_000_000
+Binary = Callable[[Value, Value], Value]
+
+
+def number(value: Value, user: str) -> Number:
+    if not is_number(value):
+        hint = "roll it first, with roll(...)" if type(value) is Dice else ""
+        hint = "test it with != none first" if value is None else hint
+        raise Fault(f"{user} needs a number, not {as_written(value)}", hint)
+    result: Number = value + 0
+    return result
+
+
+def whole(value: Value, user: str) -> int:
+    result = number(value, user)
+    if not isinstance(result, int):
+        raise Fault(f"{user} needs a whole number, not {as_written(value)}", "use floor, ceil or round")
+    return result
+
+
+def sequence(value: Value, user: str) -> tuple[Value, ...]:
+    if type(value) is not tuple:
+        raise Fault(f"{user} needs a list, not {as_written(value)}")
+    METER.sized(value)
+    return value
+
+
+def _arithmetic(sign: str, calculate: Binary) -> Binary:
+    def apply(left: Value, right: Value) -> Value:
+        try:
+            if type(left) is int and type(right) is int:
+                result = calculate(left, right)
+                return result if type(result) is int and -_SMALL < result < _SMALL else METER.number(result)
+            if sign == "+" and type(left) is type(right) and type(left) in (tuple, str):
+                return METER.sized(left + right) if type(left) is tuple else METER.text(left + right)
+            METER.spend(8)
+            return METER.number(calculate(number(left, sign), number(right, sign)))
+        except ZeroDivisionError:
+            raise Fault("cannot divide by zero") from None
+
+    return apply
+
+
+def _power(base: Number, exponent: Number) -> Number:
+    exponent = whole(exponent, "the right of **")
+    bits = max(abs(base.numerator), base.denominator).bit_length() - 1
+    if bits * abs(exponent) > 4 * METER.limits.number_digits:
+        raise exceeded(METER.limits, "number_digits")
+    METER.spend(10 + exponent.bit_length())
+    return Fraction(base) ** exponent
+
+
+def _ordering(sign: str, compare: Binary) -> Binary:
+    def apply(left: Value, right: Value) -> Value:
+        if type(left) is int and type(right) is int:
+            return compare(left, right)
+        METER.spend(8)
+        return compare(number(left, sign), number(right, sign))
+
+    return apply
+
+
+def _equal(left: Value, right: Value) -> bool:
+    return bool((METER.sized(left) if type(left) in (tuple, Record) else left) == right)
+
+
+def _within(item: Value, whole: Value) -> bool:
+    if type(whole) is str and type(item) is str:
+        return item in METER.text(whole)
+    return item in sequence(whole, "in")
+
+
+BINARY = {"+": ast.Add, "-": ast.Sub, "*": ast.Mult, "/": ast.Div, "//": ast.FloorDiv, "%": ast.Mod, "**": ast.Pow}
+UNARY = {"-": ast.USub, "+": ast.UAdd, "not": ast.Not}
+COMPARISON = {"==": ast.Eq, "!=": ast.NotEq, "<": ast.Lt, "<=": ast.LtE, ">": ast.Gt, ">=": ast.GtE}
+COMPARISON |= {"in": ast.In, "not in": ast.NotIn}
+
+OPERATORS: dict[type, Callable[..., Any]] = {
+    ast.Add: _arithmetic("+", operator.add),
+    ast.Sub: _arithmetic("-", operator.sub),
+    ast.Mult: _arithmetic("*", operator.mul),
+    ast.Div: _arithmetic("/", Fraction),
+    ast.FloorDiv: _arithmetic("//", operator.floordiv),
+    ast.Mod: _arithmetic("%", operator.mod),
+    ast.Pow: _arithmetic("**", _power),
+    ast.USub: lambda value: -number(value, "-"),
+    ast.UAdd: lambda value: number(value, "+"),
+    ast.Not: operator.not_,
+    ast.Eq: _equal,
+    ast.NotEq: lambda left, right: not _equal(left, right),
+    ast.Lt: _ordering("<", operator.lt),
+    ast.LtE: _ordering("<=", operator.le),
+    ast.Gt: _ordering(">", operator.gt),
+    ast.GtE: _ordering(">=", operator.ge),
+    ast.In: _within,
+    ast.NotIn: lambda item, whole: not _within(item, whole),
+}
+
+
+def field_of(owner: Value, name: Value) -> Value:
+    if type(owner) is Record:
+        if name not in owner.entries:
+            raise Fault(f"there is no field {quoted(name)}", suggest(str(name), owner))
+        return owner.entries[name]
+    if type(owner) is Dice and name in DICE_PARTS:
+        return owner.part(name)
+    raise Fault(f"{as_written(owner)} has no field {quoted(name)}")
+
+
+def item_of(owner: Value, index: Value) -> Value:
+    return field_of(owner, index) if type(owner) is Record else owner[_position(owner, index)]
+
+
+def slice_of(owner: Value, start: Value, stop: Value) -> Value:
+    edges = (None if edge is None else whole(edge, "a slice") for edge in (start, stop))
+    return sequence(owner, "a slice")[slice(*edges)]
+
+
+def with_item(owner: Value, index: Value, value: Value) -> Value:
+    """A copy of a record or a list with one part replaced."""
+    if type(owner) is Record:
+        field_of(owner, index)
+        return METER.sized(owner.replacing(index, value))
+    at = _position(owner, index) % len(owner)
+    return METER.sized((*owner[:at], value, *owner[at + 1 :]))
+
+
+def _position(owner: Value, index: Value) -> int:
+    if type(owner) is not tuple:
+        raise Fault(f"[...] needs a list, not {as_written(owner)}")
+    position = whole(index, "an index")
+    if not -len(owner) <= position < len(owner):
+        raise Fault(f"a list of {counted(len(owner), 'item')} has no item {position}", "the first item is number 0")
+    return position

@@ -1,0 +1,280 @@
+"""Types, and the two ways in which a value comes to have one: read from outside, or computed by a rule."""
+
+import math
+import re
+from collections.abc import Iterable, Mapping
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any, Final, NamedTuple
+
+from .dice.terms import Dice
+from .expressions.dice_values import read_dice
+from .limits import exceeded
+from .meter import METER
+from .nodes import Node
+from .problems import Fault, folded, listed, nearest, quoted, suggest
+from .values import Number, Record, Value, Who, as_text, as_written, is_number, to_json
+
+NO_DEFAULT: Final = object()
+BOOLEANS = {"true": True, "yes": True, "on": True, "y": True, "false": False, "no": False, "off": False, "n": False}
+PLAIN_DASHES = str.maketrans("−–—‑‐\xa0", "----- ")
+_NOTHING = ("", "none", "null", "~")
+_NUMBER = re.compile(r"[-+]?(?:[0-9]+/0*[1-9][0-9]*|(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]{1,3})?)")
+_NOUNS = {
+    "any": "any value",
+    "none": "none",
+    "integer": "a whole number",
+    "number": "a number",
+    "boolean": "true or false",
+    "text": "text",
+    "dice": "dice",
+    "list": "a list",
+    "record": "a record",
+    "character": "a character",
+}
+KINDS = tuple(kind for kind in _NOUNS if kind not in ("any", "none"))
+
+
+class Type(NamedTuple):
+    """What a field holds, or what checking can tell of an expression. A `one_of` is text with `choices`."""
+
+    kind: str
+    optional: bool = False
+    low: Number | None = None
+    high: Number | None = None
+    choices: tuple[Value, ...] = ()
+    of: "Type | None" = None
+    fields: Mapping[str, "Field"] = Record({})
+
+    @property
+    def item(self) -> "Type":
+        return self.of or ANY
+
+    def __str__(self) -> str:
+        if self.choices:
+            return f"one of {listed(self.choices, 'or')}"
+        return _NOUNS[self.kind] + self.range_in_words()
+
+    @property
+    def noun(self) -> str:
+        return "a word" if self.choices and self.kind == "text" else _NOUNS[self.kind]
+
+    def range_in_words(self) -> str:
+        if self.low is not None and self.high is not None:
+            return f" from {as_text(self.low)} to {as_text(self.high)}"
+        if self.low is not None:
+            return f" of {as_text(self.low)} or more"
+        return "" if self.high is None else f" of at most {as_text(self.high)}"
+
+    def to_json(self) -> dict[str, Any]:
+        described = {
+            "type": self.kind,
+            "one_of": list(self.choices) or None,
+            "min": to_json(self.low),
+            "max": to_json(self.high),
+            "optional": self.optional or None,
+            "of": self.of.to_json() if self.of else None,
+            "fields": {name: each.to_json() for name, each in self.fields.items()} or None,
+        }
+        return {key: value for key, value in described.items() if value is not None}
+
+
+ANY, NONE, INTEGER, NUMBER, BOOLEAN, TEXT, DICE, LIST, RECORD, CHARACTER = map(Type, _NOUNS)
+
+
+class Field(NamedTuple):
+    type: Type
+    default: Value = NO_DEFAULT
+    description: str = ""
+    advanced: bool = False
+    origin: Node | None = None
+
+    @property
+    def required(self) -> bool:
+        return self.default is NO_DEFAULT
+
+    def to_json(self) -> dict[str, Any]:
+        described = {**self.type.to_json(), "required": self.required, "description": self.description}
+        if not self.required:
+            described["default"] = to_json(self.default, exact=True)
+        return {**described, "advanced": True} if self.advanced else described
+
+
+def conform(value: Value, wanted: Type) -> Value:
+    """A computed value as its field holds it. The fault's message is written to follow the field's name."""
+    kind, given = wanted.kind, type(value)
+    if (given is int and kind == "integer") or (kind in ("integer", "number") and is_number(value)):
+        if given is Fraction and kind == "integer":
+            raise Fault(f"must be a whole number, not {as_text(value)}", "use floor(...), ceil(...) or round(...)")
+        if (wanted.low is not None and value < wanted.low) or (wanted.high is not None and value > wanted.high):
+            raise Fault(f"must be {wanted}, not {as_text(value)}")
+        if wanted.choices and value not in wanted.choices:
+            raise Fault(f"must be {wanted}, not {as_text(value)}")
+        return value + 0
+    if kind == "text" and given is str:
+        if wanted.choices and value not in wanted.choices:
+            close = nearest(value, wanted.choices)
+            raise Fault(f"must be {wanted}, not {quoted(value)}", f'did you mean "{close}"?' if close else "")
+        return value
+    if (kind, given) in _AS_IT_IS or (value is None and wanted.optional):
+        return value
+    if kind == "any":
+        return METER.sized(value)
+    if kind == "dice" and is_number(value):
+        return Dice((), value + 0)
+    if kind == "list" and given is tuple:
+        return tuple(_part(conform, each, wanted.item, "") for each in METER.sized(value))
+    if kind == "record" and given is Record:
+        if not wanted.fields:
+            return METER.sized(value)
+        return _record(conform, {name: value[name] for name in wanted.fields if name in value}, wanted.fields)
+    raise Fault(f"must be {wanted}, not {as_written(value)}")
+
+
+_AS_IT_IS = {("boolean", bool), ("dice", Dice), ("character", Who)}
+
+
+def read(raw: Any, wanted: Type) -> Value:
+    """A value that was typed, saved in YAML or JSON, or passed from Python, as its field holds it."""
+    kind = wanted.kind
+    if type(raw) is int and kind == "integer" and -1_000_000 < raw < 1_000_000:
+        return conform(raw, wanted)
+    if isinstance(raw, str):
+        return _read_text(str(raw), wanted)
+    if isinstance(raw, bool):
+        if kind not in ("boolean", "any"):
+            raise Fault(f"must be {wanted}, not {as_text(raw)}")
+        return raw
+    if isinstance(raw, int | float | Fraction | Decimal):
+        if isinstance(raw, float | Decimal) and not math.isfinite(raw):
+            raise Fault(f"must be {wanted}, not {raw}")
+        number = METER.number(Fraction(repr(raw) if isinstance(raw, float) else raw))
+        return _read_number(number, wanted)
+    if isinstance(raw, list | tuple) and kind in ("list", "any"):
+        METER.spend(len(raw) + 1)
+        return METER.sized(tuple(_part(read, each, wanted.item, "") for each in raw))
+    if isinstance(raw, Mapping) and kind in ("record", "any"):
+        fields = wanted.fields or {str(name): Field(ANY) for name in raw}
+        return METER.sized(_record(read, by_name(raw, fields, "has no field"), fields))
+    if raw is None or isinstance(raw, Who | Dice):
+        return conform(raw, wanted)
+    given = "a list" if isinstance(raw, list | tuple) else "a mapping" if isinstance(raw, Mapping) else "that"
+    raise Fault(f"must be {wanted}, not {given}")
+
+
+def read_number(text: str) -> Number | None:
+    text = text.strip().translate(PLAIN_DASHES)
+    if not _NUMBER.fullmatch(text):
+        return None
+    if len(text) > 2 * METER.limits.number_digits + 2:
+        raise exceeded(METER.limits, "number_digits")
+    return METER.number(int(text) if text.isdigit() else Fraction(text))
+
+
+def _read_number(number: Number, wanted: Type) -> Value:
+    if wanted.kind == "integer" and type(number) is Fraction:
+        raise Fault(f"must be {wanted}, not {as_text(number)}")
+    return conform(as_text(number) if wanted.kind == "text" else number, wanted)
+
+
+def _read_text(text: str, wanted: Type) -> Value:
+    kind, bare = wanted.kind, METER.text(text).strip()
+    if not text.isascii() and any("\ud800" <= character <= "\udfff" for character in text):
+        raise Fault("holds a character that is not valid Unicode")
+    if wanted.optional and bare.lower() in _NOTHING and (bare or kind != "text" or wanted.choices):
+        return None
+    if kind == "text":
+        return conform(match_name(bare, wanted.choices) or text, wanted)
+    if kind in ("boolean", "any") and bare.lower() in (BOOLEANS if kind == "boolean" else ("true", "false")):
+        return BOOLEANS[bare.lower()]
+    if kind in ("integer", "number", "any") and (number := read_number(bare)) is not None:
+        return _read_number(number, wanted)
+    if kind == "dice":
+        try:
+            return read_dice(bare, METER.limits)
+        except Fault as fault:
+            raise Fault(f"must be dice such as 1d10+4, not {quoted(text)}: {fault.message}", fault.hint) from None
+    if kind == "list":
+        inner = bare[1:-1] if bare[:1] + bare[-1:] == "[]" else bare
+        return read([item.strip() for item in inner.split(",")] if inner.strip() else [], wanted)
+    if kind == "character" and bare:
+        return Who(bare)
+    if kind == "any":
+        return None if bare == "none" else text
+    raise Fault(f"must be {'yes or no' if kind == 'boolean' else wanted}, not {quoted(text)}")
+
+
+def _part(convert: Any, value: Any, wanted: Type, name: str) -> Value:
+    try:
+        return convert(value, wanted)
+    except Fault as fault:
+        raise fault if fault.code == "limit" else fault.about(f".{name}" if name else "has an item that") from None
+
+
+def _record(convert: Any, given: Mapping[str, Any], fields: Mapping[str, Field]) -> Record:
+    METER.spend(len(fields))
+    if missing := [name for name, field in fields.items() if field.required and name not in given]:
+        raise Fault(f"needs a value for {listed(missing)}")
+    return Record(
+        {
+            name: _part(convert, given[name], field.type, name) if name in given else field.default
+            for name, field in fields.items()
+        }
+    )
+
+
+def match_name(typed: object, names: Iterable[str]) -> str | None:
+    """The declared name that was meant, in any letter case and with - or _."""
+    if not isinstance(typed, str):
+        return None
+    if typed in names:
+        return str(typed)
+    wanted = folded(typed)
+    return next((name for name in names if folded(name) == wanted), None)
+
+
+def by_name(given: Mapping[Any, Any], names: Iterable[str], lacks: str) -> dict[str, Any]:
+    """The given values under their declared names. `a.b=1` stands for `a={b: 1}`."""
+    found: dict[str, Any] = {}
+    for typed, value in given.items():
+        name = match_name(typed, names)
+        if name is None and isinstance(typed, str) and (name := match_name(typed.partition(".")[0], names)):
+            value = {typed.partition(".")[2]: value}
+        if name is None:
+            raise Fault(f"{lacks} {quoted(typed)}", suggest(str(typed), names), "unknown-name")
+        if name in found:
+            if not (isinstance(value, Mapping) and isinstance(found[name], Mapping)):
+                raise Fault(f"is given {quoted(name)} twice", "give it once")
+            value = {**found[name], **value}
+        found[name] = value
+    return found
+
+
+def read_all(given: Any, fields: Mapping[str, Field], owner: str, noun: str) -> dict[str, Value]:
+    """A value for every field, from what was given and the defaults."""
+    values = read_some(given, fields, owner, noun)
+    if len(values) == len(fields):
+        return values
+    if missing := [name for name, field in fields.items() if name not in values and field.default is NO_DEFAULT]:
+        needed = listed(f"{name} ({fields[name].type})" for name in missing)
+        raise Fault(f"{owner} needs the {noun}{'s' * (len(missing) > 1)} {needed}", code="missing-input")
+    return {name: values.get(name, field.default) for name, field in fields.items()}
+
+
+def read_some(given: Any, fields: Mapping[str, Field], owner: str, noun: str) -> dict[str, Value]:
+    if type(given) is not dict and not isinstance(given, Mapping):
+        raise Fault(f"the {noun}s must be a mapping of names to values")
+    if not given.keys() <= fields.keys():
+        try:
+            given = by_name(given, fields, f"has no {noun}")
+        except Fault as fault:
+            raise fault.about(owner) from None
+    values = {}
+    for name, raw in given.items():
+        try:
+            values[str(name)] = read(raw, fields[name].type)
+        except Fault as fault:
+            raise fault.about(f"in {name}," if fault.code == "limit" else name) from None
+        except RecursionError:
+            raise exceeded(METER.limits, "nesting") from None
+    return values

@@ -1,0 +1,120 @@
+"""The values that rules compute with. All are immutable and hashable, so odds can merge equal states.
+
+Numbers are int or Fraction, lists are tuples, words and text are str, and none is None.
+"""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from .dice.terms import Dice
+from .problems import shorten
+
+Value = Any
+Number = int | Fraction
+
+
+class Record(Mapping[str, Value]):
+    __slots__ = ("_hash", "entries")
+
+    def __init__(self, entries: dict[str, Value]) -> None:
+        self.entries = entries
+        self._hash: int | None = None
+
+    def __getitem__(self, name: str) -> Value:
+        return self.entries[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.entries)
+
+    def __len__(self) -> int:
+        return len(self.entries)
+
+    def __eq__(self, other: object) -> bool:
+        return self.entries == (other.entries if isinstance(other, Record) else other)
+
+    def __hash__(self) -> int:
+        if self._hash is None:
+            self._hash = hash(frozenset(self.entries.items()))
+        return self._hash
+
+    def __repr__(self) -> str:
+        return repr(self.entries)
+
+    def replacing(self, name: str, value: Value) -> "Record":
+        return Record({**self.entries, name: value})
+
+
+@dataclass(frozen=True, slots=True)
+class Who:
+    """A character, by name. The sheet lives in the cast, so that every procedure changes the same one."""
+
+    name: str
+
+    def __str__(self) -> str:
+        return self.name
+
+
+def simplest(number: Number) -> Number:
+    return number.numerator if number.denominator == 1 else number
+
+
+def is_number(value: Value) -> bool:
+    return type(value) in (int, bool, Fraction)
+
+
+def as_text(value: Value) -> str:
+    """A value as it reads in a sentence."""
+    if value is None or isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, Fraction):
+        return _decimal(value)
+    if isinstance(value, tuple | list):
+        return ", ".join(map(as_text, value))
+    if isinstance(value, Mapping):
+        return ", ".join(f"{name}: {as_text(each)}" for name, each in value.items())
+    return str(value)
+
+
+def as_written(value: Value) -> str:
+    """A value as it would stand in an expression, cut short if it is long."""
+    if isinstance(value, tuple | list):
+        return "[" + ", ".join(map(as_written, value[:30])) + (", ...]" if len(value) > 30 else "]")
+    if isinstance(value, Mapping):
+        return "(" + shorten(", ".join(f"{name}: {as_written(each)}" for name, each in value.items()), 300) + ")"
+    if isinstance(value, str) and not value.isidentifier():
+        return f"'{shorten(value, 200)}'"
+    return shorten(as_text(value), 200)
+
+
+def _decimal(number: Fraction) -> str:
+    if 10**6 % number.denominator:
+        return str(number)
+    whole, millionths = divmod(int(abs(number) * 10**6), 10**6)
+    return f"{'-' if number < 0 else ''}{whole}.{millionths:06}".rstrip("0").rstrip(".")
+
+
+def to_python(value: Value) -> Any:
+    """A value as a caller gets it: lists, dicts and strings, with fractions still exact."""
+    kind = type(value)
+    if kind is tuple:
+        return [to_python(item) for item in value]
+    if kind is Record:
+        return {name: to_python(each) for name, each in value.entries.items()}
+    return str(value) if kind is Dice or kind is Who else value
+
+
+def to_json(value: Value, exact: bool = False) -> Any:
+    """A JSON-ready value. With `exact`, a fraction that a float would change is written as "1/3"."""
+    if value is None or isinstance(value, int):
+        return value
+    if isinstance(value, Fraction):
+        if abs(value) > 1e300 or (exact and Fraction(repr(float(value))) != value):
+            return str(value)
+        return float(value)
+    if isinstance(value, tuple | list):
+        return [to_json(item, exact) for item in value]
+    if isinstance(value, Mapping):
+        return {name: to_json(each, exact) for name, each in value.items()}
+    return str(value)
