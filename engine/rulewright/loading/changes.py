@@ -1,0 +1,128 @@
+"""A house rule's `changes`: steps put before, after or in place of named ones."""
+
+from collections.abc import Callable, Iterator
+
+from ..nodes import Map, Node, Report, Seq, Text, items, section, seq_at
+from ..problems import listed, quoted, suggest
+from .layers import Layer
+
+_POSITIONS = ("before", "after", "replace", "at")
+MayReplace = Callable[[Node, Node, str], bool]
+
+
+class _Replaced(Map):
+    """Holds a replaced step's id and position until every file is laid, so that the others can still attach to it."""
+
+    old: Map
+
+
+class Changes:
+    def __init__(self, tree: Map, report: Report) -> None:
+        self.tree = tree
+        self.report = report
+        self.touched: list[Seq] = []
+
+    def apply(self, layer: Layer, may_replace: MayReplace) -> None:
+        for change in items(layer.tree, "changes"):
+            errors = self.report.errors
+            if not change.damaged:
+                self._change(change, layer, may_replace)
+            if change.damaged or self.report.errors > errors:
+                self.tree.damaged = True
+
+    def finish(self) -> None:
+        for steps in self.touched:
+            for each in list(_lists(steps)):
+                each[:] = _flattened(each)
+
+    def _change(self, change: Map, layer: Layer, may_replace: MayReplace) -> None:
+        positions = [key for key in change if key in _POSITIONS]
+        if len(positions) != 1:
+            hint = f"give it just one of {listed(_POSITIONS, 'or')}"
+            self.report.error(change, "bad-change", "this change must say where it goes, once", hint)
+            return
+        position, new = positions[0], items(change, "steps")
+        if not new and position != "replace":
+            self.report.error(change, "bad-change", "this change has no steps to add", "add steps:")
+            return
+        lists = self._target(change["in"])
+        if not lists:
+            return
+        self.touched += lists
+        anchor = change[position]
+        if position == "at":
+            for steps in lists:
+                _insert(steps, 0 if anchor == "start" else len(steps), new, layer)
+        elif found := self._find(lists, anchor, change["in"], layer, may_replace):
+            steps, at = found
+            if position != "replace":
+                _insert(steps, at + (position == "after"), new, layer)
+            elif may_replace(steps[at], anchor, f"the step {anchor} of {change['in']}"):
+                replaced = _Replaced({"id": anchor, "do": seq_at(anchor.place, new)})
+                replaced.place, replaced.old = anchor.place, steps[at]
+                steps[at] = replaced
+
+    def _target(self, name: Text) -> list[Seq]:
+        """The lists of steps in a procedure, a trigger or a table's rows."""
+        targets: dict[str, list[Seq]] = {}
+        for table_name, table in section(self.tree, "tables").items():
+            rows = section(table, "rows").values() or items(table, "rows")
+            targets[table_name] = [row["steps"] for row in rows if isinstance(row, Map) and "steps" in row]
+        targets |= {event: [steps] for event, steps in section(self.tree, "triggers").items()}
+        for owner, entry in [("triggers", self.tree), *section(self.tree, "conditions").items()]:
+            targets |= {f"{owner}.{event}": [steps] for event, steps in section(entry, "triggers").items()}
+        targets |= {key: [each.get("steps")] for key, each in section(self.tree, "procedures").items()}
+        targets = {key: found for key, lists in targets.items() if (found := [e for e in lists if isinstance(e, Seq)])}
+        short = name.removeprefix("conditions.").replace(".triggers.", ".")
+        if short not in targets and not self.tree.damaged:
+            message = f"the base has no procedure or trigger {quoted(name)}"
+            self.report.error(name, "unknown-procedure", message, suggest(short, targets))
+        return targets.get(short, [])
+
+    def _find(
+        self, lists: list[Seq], anchor: Text, owner: str, layer: Layer, may_replace: MayReplace
+    ) -> tuple[Seq, int] | None:
+        places = [(steps, at) for each in lists for steps in _lists(each) for at in range(len(steps))]
+        # A step that one of this file's own bases deleted is gone for it.
+        places = [(steps, at) for steps, at in places if not _is_deleted(steps[at], layer)]
+        for steps, at in places:
+            if steps[at].get("id") == anchor:
+                return steps, at
+        for step in (steps[at] for steps, at in places if isinstance(steps[at], _Replaced)):
+            inside = (each.get("id") for steps in _lists(seq_at(step.place, [step.old])) for each in steps)
+            if anchor in inside and not may_replace(step, anchor, f"the step {step['id']} of {owner}"):
+                return None
+        ids = dict.fromkeys(steps[at]["id"] for steps, at in places if "id" in steps[at])
+        hint = suggest(anchor, ids) if ids else "its steps have no ids, so use at: start or at: end"
+        self.report.error(anchor, "unknown-step", f"{owner} has no step with the id {quoted(anchor)}", hint)
+        return None
+
+
+def _is_deleted(step: Map, layer: Layer) -> bool:
+    return isinstance(step, _Replaced) and not step["do"] and step.place.source in layer.inherited
+
+
+def _insert(steps: Seq, at: int, new: list[Map], layer: Layer) -> None:
+    """Additions at one point keep the order in which they were written or listed."""
+    if layer.inherited:
+        while at < len(steps) and _is_addition(steps[at], layer):
+            at += 1
+    for step in new:
+        vars(step)["added"] = True
+    steps[at:at] = new
+
+
+def _is_addition(step: Map, layer: Layer) -> bool:
+    return vars(step).get("added", False) and step.place.source not in layer.inherited
+
+
+def _lists(steps: Seq) -> Iterator[Seq]:
+    yield steps
+    for step in steps:
+        for inner in (step.get("then"), step.get("else"), step.get("do"), *section(step, "cases").values()):
+            if isinstance(inner, Seq):
+                yield from _lists(inner)
+
+
+def _flattened(steps: Seq) -> list[Map]:
+    return [each for step in steps for each in (_flattened(step["do"]) if isinstance(step, _Replaced) else [step])]

@@ -1,0 +1,113 @@
+"""Compiles a combined tree: every signature first, then every body."""
+
+from collections.abc import Iterable, Mapping
+
+from ..checking.names import check_name
+from ..examples.plans import check_example
+from ..fields import KINDS, Field
+from ..nodes import Map, Report, Seq, Text, items, map_at, section, text_at
+from ..primitives import Routine
+from ..problems import quoted, suggest
+from ..program import Example, Program
+from ..steps.declarations import read_field, read_fields
+from ..steps.scope import Context, Scope
+from ..steps.verbs import lower_steps
+from .character_rules import compile_characters, declare_characters
+from .table_rules import check_plain_reads, check_rows, compile_table, declare_table
+
+
+def compile_program(program: Program, report: Report) -> None:
+    context, tree = Context(program, report), program.tree
+    for name in section(tree, "types"):
+        if check_name(name, report) and name in KINDS:
+            report.error(name, "bad-name", f"{name} is already a type", "choose another name")
+        read_field(context, name)
+    _declare_options(context, section(tree, "options"))
+    declare_characters(context)
+    for name, node in section(tree, "tables").items():
+        check_name(name, report)
+        program.tables[str(name)] = declare_table(context, name, node)
+    for name, node in section(tree, "procedures").items():
+        program.procedures[str(name)] = _declare_procedure(context, name, node)
+
+    unread = [_unread(table.inputs, compile_table(context, table)) for table in program.tables.values()]
+    for name, node in section(tree, "procedures").items():
+        scope = Scope(context, program.procedures[name])
+        lower_steps(scope, items(node, "steps"))
+        scope.check_outputs()
+        scope.finish()
+        unread.append(_unread(scope.routine.inputs, scope.read))
+    compile_characters(context)
+    for table in program.tables.values():
+        check_rows(context, table)
+    check_plain_reads(context)
+    _spread_use_of_cast(context.calls)
+    _collect_examples(program, report)
+    if not report.failed:
+        _warn_of_unread(context, "input", (field for fields in unread for field in fields))
+        _warn_of_unread(context, "option", _unread(program.options, context.options_read))
+
+
+def _declare_options(context: Context, options: Map) -> None:
+    types = section(context.program.tree, "types")
+    declared = map_at(options.place)
+    for name, node in options.items():
+        if isinstance(node, Seq) or (isinstance(node, Text) and node not in KINDS and node not in types):
+            hint = suggest(name, [each for each in options if each != name], "give a new option a type and a default")
+            context.report.error(name, "unknown-option", f"there is no option {quoted(name)} to change", hint)
+            node = map_at(node.place, {text_at("type", node.place): node})
+            node.damaged = True
+        declared[name] = node
+    context.program.options = read_fields(context, declared)
+    for name, option in context.program.options.items():
+        context.program.default_options[name] = option.default
+        if option.required:
+            context.report.error(options.key(name), "bad-field", f"the option {name} has no default", "add default:")
+
+
+def _declare_procedure(context: Context, name: Text, node: Map) -> Routine:
+    check_name(name, context.report)
+    inputs, outputs = (read_fields(context, section(node, part)) for part in ("inputs", "outputs"))
+    routine = Routine(str(name), inputs, outputs)
+    routine.uses_cast = any("character" in (each.type.kind, each.type.item.kind) for each in inputs.values())
+    routine.damaged = node.damaged or "steps" not in node
+    if routine.damaged and not node.damaged and not context.damaged:
+        others = [each for each, other in context.program.tree["procedures"].items() if "steps" in other]
+        hint = suggest(name, others, "add steps:")
+        context.report.error(name, "missing-key", f"the procedure {quoted(name)} has no steps", hint)
+    return routine
+
+
+def _unread(fields: Mapping[str, Field], read: set[str]) -> list[Field]:
+    return [field for name, field in fields.items() if name not in read]
+
+
+def _warn_of_unread(context: Context, noun: str, fields: Iterable[Field]) -> None:
+    for name in (field.origin for field in fields):
+        # A house rule that leaves one of its base's inputs idle has no way to take it out.
+        if name is not None and name.place.source is context.program.sources[0]:
+            context.report.warn(name, f"unused-{noun}", f"nothing uses the {noun} {name}", "use it, or take it away")
+
+
+def _spread_use_of_cast(calls: list[tuple[Routine, Routine]]) -> None:
+    callers: dict[Routine, list[Routine]] = {}
+    for caller, callee in calls:
+        callers.setdefault(callee, []).append(caller)
+    pending = [routine for routine in callers if routine.uses_cast]
+    while pending:
+        for caller in callers.pop(pending.pop(), ()):
+            caller.uses_cast = True
+            pending.append(caller)
+
+
+def _collect_examples(program: Program, report: Report) -> None:
+    tree = program.tree
+    for name, node in section(tree, "procedures").items():
+        program.examples += [Example(each, procedure=str(name)) for each in items(node, "examples")]
+    for name, node in section(tree, "tables").items():
+        program.examples += [Example(each, table=str(name)) for each in items(node, "examples")]
+    program.examples += [Example(each) for each in items(tree, "examples")]
+    # Where the rules themselves are wrong, the examples would only repeat it.
+    for example in () if report.failed else program.examples:
+        if example.node.place.source is program.sources[0]:
+            check_example(program, example, report)

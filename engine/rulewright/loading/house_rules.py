@@ -1,0 +1,134 @@
+"""Lays each file on top of those before it, leaving one tree in which every node still knows its file."""
+
+from collections.abc import Iterator
+
+from ..checking.reach import is_percentile, table_reach
+from ..keys import Key, Span, parse_key
+from ..nodes import Map, Node, Report, Seq, Source, Text, copied, items, map_at, section, seq_at, text_at
+from ..problems import Fault, quoted
+from .changes import Changes
+from .layers import Layer
+
+_IDENTITY = ("format", "id", "name", "version", "description", "source")
+_ADDED_TO = ("inputs", "outputs", "columns", "fields", "modifiers", "triggers", "sheet", "types")
+_SECTIONS = {"procedures": "procedure", "tables": "table", "conditions": "condition"}
+
+
+def combine(layers: list[Layer], report: Report) -> Map:
+    top = layers[-1].tree
+    combined = map_at(top.place, {key: value for key, value in top.items() if key in _IDENTITY})
+    changes = Changes(combined, report)
+    for layer in layers:
+        merger = _Merger(layer, report)
+        merger.top_level(combined)
+        changes.apply(layer, merger.may_replace)
+        combined.damaged |= layer.tree.damaged
+    changes.finish()
+    credited = [each for layer in reversed(layers) for each in items(layer.tree, "source")]
+    if len(credited) > len(items(top, "source")):
+        combined[text_at("source", top.place)] = seq_at(top.place, credited)
+    return combined
+
+
+def _nodes_in(node: Node) -> Iterator[Node]:
+    yield node
+    for child in node.values() if isinstance(node, Map) else node if isinstance(node, Seq) else ():
+        yield from _nodes_in(child)
+
+
+class _Merger:
+    def __init__(self, layer: Layer, report: Report) -> None:
+        self.layer = layer
+        self.report = report
+        self.known: set[Source] = layer.own | layer.inherited
+
+    def may_replace(self, old: Node, new: Node, what: str) -> bool:
+        """A file may replace what it extends, but not what a file beside it wrote."""
+        rival = next((each for each in _nodes_in(old) if each.place.source not in self.known), None)
+        if rival is not None:
+            message = f"{new.place.source.name} and {rival.place} both replace {what}"
+            self.report.error(new, "conflict", message, "keep the change in one of them, or let one extend the other")
+        return rival is None
+
+    def put(self, target: Map, key: Text, value: Node, what: str) -> None:
+        if key not in target or self.may_replace(target[key], key, what):
+            target[key] = value
+
+    def top_level(self, combined: Map) -> None:
+        for key in self.layer.tree:
+            if key == "options":
+                self.options(_open(combined, key), section(self.layer.tree, key))
+            elif key in _SECTIONS:
+                for name, entry in section(self.layer.tree, key).items():
+                    self.entry(_open(combined, key), name, entry, _SECTIONS[key])
+            elif key not in (*_IDENTITY, "extends", "changes"):
+                self.part(combined, self.layer.tree, key, "the ruleset")
+
+    def options(self, options: Map, new: Map) -> None:
+        for name, value in new.items():
+            old = options.get(name)
+            declares = isinstance(value, Map) and bool(value.keys() & {"type", "one_of"})
+            if old is None or declares:
+                self.put(options, name, value, f"the option {name}")
+                continue
+            is_form = isinstance(value, Map) and value.keys() <= {"default", "description", "min", "max"}
+            form = options[name] = old if isinstance(old, Map) else map_at(old.place, {text_at("type", old.place): old})
+            for key, each in value.items() if is_form else [(text_at("default", name.place), value)]:
+                self.put(form, key, each, f"the option {name}")
+
+    def entry(self, entries: Map, name: Text, new: Map, noun: str) -> None:
+        old = entries.setdefault(name, new)
+        if old is new:
+            return
+        if entries.key(name).place.source not in self.known:
+            self.may_replace(entries.key(name), name, f"the {noun} {name}")
+            return
+        old.damaged |= new.damaged
+        for key, value in new.items():
+            if key == "rows" and isinstance(value, Map) and isinstance(old.get("rows"), Map):
+                self.rows(old, value, name)
+            else:
+                self.part(old, new, key, name)
+
+    def part(self, old: Map, new: Map, key: Text, owner: str) -> None:
+        if key in _ADDED_TO:
+            for name, value in section(new, key).items():
+                self.put(_open(old, key), name, value, f"{quoted(name)} in the {key} of {owner}")
+        elif key in ("examples", "events"):
+            old[key] = seq_at(key.place, [*items(old, key), *items(new, key)])
+        elif key in ("description", "name"):
+            old[key] = new[key]
+        else:
+            self.put(old, key, new[key], f"the {key} of {owner}")
+
+    def rows(self, table: Map, new: Map, name: str) -> None:
+        percentile = is_percentile(table_reach(table))
+        rows = [(_key(written, percentile), written, row) for written, row in table["rows"].items()]
+        added = [(_key(written, percentile), written, row) for written, row in new.items()]
+        for key, written, _ in added:
+            kept = []
+            for old in rows:
+                both_spans = isinstance(key, Span) and isinstance(old[0], Span)
+                if not (key.overlaps(old[0]) if both_spans else key == old[0]):  # type: ignore[union-attr, arg-type]
+                    kept.append(old)
+                    continue
+                self.may_replace(old[2], written, f"row {written} of {name}")
+                rest = old[0].without(key) if both_spans else []  # type: ignore[union-attr, arg-type]
+                kept += [(span, text_at(str(span), old[1].place), copied(old[2])) for span in rest]
+            rows = kept
+        ordered = sorted(rows + added, key=lambda row: row[0].low if isinstance(row[0], Span) else float("inf"))
+        table["rows"] = map_at(table["rows"].place, {written: row for _, written, row in ordered})
+
+
+def _key(written: Text, percentile: bool) -> Key:
+    try:
+        return parse_key(written, percentile)
+    except Fault:
+        return written
+
+
+def _open(mapping: Map, key: Text) -> Map:
+    if not isinstance(mapping.get(key), Map):
+        mapping[key] = map_at(key.place)
+    found: Map = mapping[key]
+    return found

@@ -1,0 +1,141 @@
+"""Reads a ruleset's file and every file that it extends, bases first."""
+
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from .. import shipped
+from ..fields import match_name
+from ..limits import Limits, exceeded
+from ..nodes import Map, Place, Report, Source, Text, items, section, text_at
+from ..problems import Fault, quoted, suggest
+from ..text_files import decode, read_bytes
+from .validation import validate
+from .yaml_tree import read_tree, source_of
+
+
+@dataclass(eq=False)
+class Layer:
+    tree: Map
+    own: set[Source]
+    inherited: set[Source] = field(default_factory=set)
+
+
+def find_bundled(name: str) -> Path | None:
+    found = match_name(name.removeprefix("house/"), shipped.bundled_paths())
+    return shipped.bundled_paths()[found] if found else None
+
+
+class Reader:
+    """With no `root`, nothing is read but the bundled rulesets."""
+
+    def __init__(self, root: Path | None, limits: Limits, report: Report) -> None:
+        self.root = root
+        self.limits = limits
+        self.report = report
+        self.layers: list[Layer] = []
+        self.sources: list[Source] = []
+        self.paths: list[Path] = []
+        self.complete = True
+        self._by_path: dict[Path, Layer | None] = {}
+        self._open: dict[Path, str] = {}
+        self._bytes = 0
+
+    def read_file(self, path: Path, name: str, asked_at: Text | None = None) -> Layer | None:
+        if path in self._open and asked_at is not None:
+            chain = " → ".join([*list(self._open.values())[list(self._open).index(path) :], name])
+            self.report.error(asked_at, "cycle", f"these files extend each other in a circle: {chain}", "take one out")
+            self.complete = False
+            return None
+        if path not in self._by_path:
+            self._open[path] = name
+            try:
+                source = source_of(name, decode(self.bytes_of(path)))
+            except Fault as fault:
+                self.report.fault(text_at("", Place(Source(name, ""))) if asked_at is None else asked_at, fault)
+                self.complete, self._by_path[path] = False, None
+            else:
+                self._by_path[path] = self.read_source(source, path)
+            del self._open[path]
+        return self._by_path[path]
+
+    def bytes_of(self, path: Path) -> bytes:
+        self.paths.append(path)
+        if len(self.paths) > self.limits.files:
+            raise exceeded(self.limits, "files")
+        data = read_bytes(path, self.limits)
+        self._bytes += len(data)
+        if self._bytes > self.limits.file_bytes:
+            raise exceeded(self.limits, "file_bytes")
+        return data
+
+    def read_source(self, source: Source, path: Path | None) -> Layer | None:
+        self.sources.append(source)
+        tree = read_tree(source, self.limits, self.report)
+        if not isinstance(tree, Map):
+            if tree is not None:
+                self.report.error(
+                    tree, "wrong-shape", "this is not a ruleset", "start it with format: 1, id: and name:"
+                )
+            self.complete = False
+            return None
+        validate(tree, self.report)
+        layer = Layer(tree, {source})
+        for reference in items(tree, "extends"):
+            if base := self._base(reference, source, path):
+                layer.inherited |= base.own | base.inherited
+        for table in section(tree, "tables").values():
+            if list(rows := section(table, "rows")) == ["file"] and isinstance(rows["file"], Text):
+                self._rows_from_file(layer, table, rows["file"], path)
+        self.layers.append(layer)
+        return layer
+
+    def _base(self, reference: Text, source: Source, path: Path | None) -> Layer | None:
+        if bundled := find_bundled(reference):
+            return self.read_file(bundled, shipped.bundled_name(bundled) or "", reference)
+        if found := self._beside(reference, path):
+            return self.read_file(found, _named_from(source, reference), reference)
+        self.complete = False
+        return None
+
+    def _beside(self, reference: Text, path: Path | None) -> Path | None:
+        if path is None or self.root is None:
+            hint = suggest(reference, shipped.bundled_paths(), "it can only extend a bundled ruleset")
+            self.report.error(
+                reference, "outside-root", f"a ruleset given as text cannot read {quoted(reference)}", hint
+            )
+            return None
+        try:
+            found = Path(os.path.realpath(path.parent / reference.replace("\\", "/")))
+            if not found.is_relative_to(self.root):
+                hint = "move it beside this file, or allow a wider folder with --root"
+                self.report.error(
+                    reference, "outside-root", f"{quoted(reference)} is outside the ruleset's folder", hint
+                )
+                return None
+            if found.is_file():
+                return found
+            near = [*shipped.bundled_paths(), *sorted(os.listdir(path.parent))[:200]]
+        except (OSError, ValueError):
+            near = []
+        hint = suggest(reference, near, "give a bundled id, or a path from this file's folder")
+        self.report.error(reference, "unreadable", f"there is no file {quoted(reference)}", hint)
+        return None
+
+    def _rows_from_file(self, layer: Layer, table: Map, reference: Text, path: Path | None) -> None:
+        from .row_files import fill_rows
+
+        errors = self.report.errors
+        if found := self._beside(reference, path):
+            try:
+                name = _named_from(reference.place.source, reference)
+                source = fill_rows(table, self.bytes_of(found), name, self.limits, self.report)
+                self.sources.append(source)
+                layer.own.add(source)
+            except Fault as fault:
+                self.report.fault(reference, fault)
+        table.damaged |= self.report.errors > errors
+
+
+def _named_from(source: Source, reference: str) -> str:
+    return os.path.normpath(os.path.join(os.path.dirname(source.name), reference.replace("\\", "/")))

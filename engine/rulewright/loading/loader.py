@@ -1,0 +1,78 @@
+"""The whole of loading, for a file or for text."""
+
+import hashlib
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from .. import shipped
+from ..limits import Limits, exceeded
+from ..meter import METER
+from ..nodes import Place, Report, Source
+from ..problems import Error, Fault, Problem, quoted, suggest
+from ..program import Program
+from .compiler import compile_program
+from .house_rules import combine
+from .layers import Reader, find_bundled
+from .yaml_tree import source_of
+
+StrPath = str | os.PathLike[str]
+
+
+class Loaded(NamedTuple):
+    program: Program | None
+    """None if any problem is an error."""
+    problems: list[Problem]
+    paths: list[Path]
+    """The files that were read, or tried."""
+
+
+def load_file(ruleset: StrPath, root: StrPath | None, limits: Limits) -> Loaded:
+    """A string is a bundled id if there is one of that name, and otherwise a path."""
+    if not isinstance(ruleset, str | os.PathLike):
+        raise Error("a ruleset is named by a bundled id or a path")
+    name = os.fspath(ruleset)
+    if isinstance(ruleset, str) and (bundled := find_bundled(name)):
+        path, name = bundled, shipped.bundled_name(bundled) or name
+    elif os.path.exists(name):
+        path = Path(os.path.realpath(name))
+    else:
+        near = [os.path.join(os.path.dirname(name), each) for each in _neighbours(name)]
+        hint = suggest(name, [*shipped.bundled_paths(), *near], 'give a file, or one of those that "list" shows')
+        raise Error(f"there is no ruleset {quoted(name)}; {hint}", "not-found")
+    folder = path.parent if root is None else Path(os.path.realpath(root))
+    return _load(folder, name, limits, lambda reader: reader.read_file(path, name))
+
+
+def _neighbours(name: str) -> list[str]:
+    try:
+        return sorted(each for each in os.listdir(os.path.dirname(name) or ".") if each.endswith((".yaml", ".yml")))
+    except (OSError, ValueError):
+        return []
+
+
+def load_text(text: str, name: str, limits: Limits) -> Loaded:
+    if not isinstance(text, str):
+        raise Error("a ruleset's source must be text")
+    return _load(None, name, limits, lambda reader: reader.read_source(source_of(name, text), None))
+
+
+def _load(root: Path | None, name: str, limits: Limits, read: Callable[[Reader], object]) -> Loaded:
+    report = Report()
+    reader, program = Reader(root, limits, report), None
+    METER.start(limits)
+    try:
+        read(reader)
+        if reader.complete:
+            digest = hashlib.sha256("\0".join(source.text for source in reader.sources).encode()).hexdigest()
+            program = Program(combine(reader.layers, report), reader.sources, limits, digest[:32])
+            program.house_rules = [layer.tree for layer in reader.layers if layer.inherited]
+            compile_program(program, report)
+    except Report.Full:
+        return Loaded(None, report.problems, reader.paths)
+    except (RecursionError, Fault) as error:
+        fault = error if isinstance(error, Fault) else exceeded(limits, "nesting")
+        problem = Place(Source(name, "")).problem(fault.code, fault.message, fault.hint)
+        return Loaded(None, [problem, *report.problems], reader.paths)
+    return Loaded(None if report.failed else program, report.problems, reader.paths)

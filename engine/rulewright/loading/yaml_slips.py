@@ -1,0 +1,132 @@
+"""Explains, in a GM's words, the ways in which ordinary typing trips YAML up."""
+
+import json
+import re
+
+from ..nodes import Map, Node, Place, Report, Source, Text
+from ..problems import quoted, shorten
+
+_ENTRY = re.compile(r"""(\s*(?:-\s+)*(?:[^\s:'"{\[*&!#-][^:]*:\s+)?)(\S.*?)\s*""")
+_COMMENT = re.compile(r"\s*(#[^\s#].*)")
+_ILLEGAL = re.compile("[^\t\n\x20-\x7e\x85\xa0-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
+_SPECIAL_START = {
+    "{": "YAML reads a { at the start of a value as a mapping",
+    "[": "YAML reads a [ at the start of a value as a list, and expects nothing but that list",
+    "'": "YAML ends a quoted value at its closing quote",
+    '"': "YAML ends a quoted value at its closing quote",
+    **{sign: f"YAML gives {sign} a meaning at the start of a value" for sign in "*&!%@`|>,?-"},
+}
+_LONGEST_LINE = 2000
+
+
+def _split(line: str) -> tuple[str, str]:
+    found = _ENTRY.fullmatch(line) if len(line) < _LONGEST_LINE else None
+    return (found[1], found[2]) if found else (line, "")
+
+
+def _with_quotes(before: str, value: str) -> str:
+    return "put it in quotes:\n" + shorten(before + json.dumps(value, ensure_ascii=False), 200)
+
+
+def needs_quotes(place: Place, cause: str, report: Report) -> None:
+    report.error(place, "needs-quotes", cause, _with_quotes(*_split(place.source.line(place.line))))
+
+
+def report_syntax(source: Source, error: Exception, report: Report) -> None:
+    if illegal := _ILLEGAL.search(source.text):
+        before = source.text[: illegal.start()].split("\n")
+        place = Place(source, len(before), len(before[-1]) + 1, len(before), len(before[-1]) + 2)
+        report.error(place, "encoding", f"the file holds the control character {illegal[0]!a}", "delete it")
+        return
+    marks = [mark for name in ("problem_mark", "context_mark") if (mark := getattr(error, name, None))]
+    places = [Place(source, mark.line + 1, mark.column + 1, mark.line + 1, mark.column + 2) for mark in marks]
+    problem, context = str(getattr(error, "problem", error)), str(getattr(error, "context", ""))
+    if "block" in context and "scalar" not in context:
+        places = places[:1]
+    if "simple key" in context:
+        places.reverse()
+    if not any(_explain(place, context, report) for place in places):
+        place = places[-1 if "flow" in context or "quoted" in context else 0] if places else Place(source)
+        report.error(place, "yaml", *_in_general(problem, context))
+
+
+def _explain(place: Place, context: str, report: Report) -> bool:
+    line = place.source.line(place.line)
+    indent = line[: len(line) - len(line.lstrip(" \t-"))]
+    before, value = _split(line)
+    at_value = place._replace(column=len(before) + 1, end_column=len(line) + 1)
+    if "\t" in indent and "flow" not in context:
+        column = indent.index("\t") + 1
+        hint = "indent with spaces, two for each level"
+        report.error(
+            place._replace(column=column, end_column=column + 1), "tab", "this line is indented with a tab", hint
+        )
+    elif re.match(r"\s*[–—−•] ", line):
+        report.error(
+            place, "yaml", f"a list's item starts with {line.strip()[0]}, not a hyphen", "type a plain - instead"
+        )
+    elif not before.strip() or not value or place.column <= len(before) or place.source.text.lstrip()[:1] == "{":
+        return False
+    elif value[0] in _SPECIAL_START and not (
+        value[0] in "[{" and value.count(value[0]) > value.count("]") + value.count("}")
+    ):
+        if value[0] in "'\"" and value.count(value[0]) == 1:
+            return False
+        needs_quotes(at_value, _SPECIAL_START[value[0]], report)
+    elif value[0] not in "[{" and (": " in value or value.endswith(":")):
+        needs_quotes(at_value, "YAML reads a colon and a space as the start of another key", report)
+    else:
+        return False
+    return True
+
+
+def _in_general(problem: str, context: str) -> tuple[str, str]:
+    if "quoted" in context:
+        if "escape" in problem:
+            return "a backslash has a meaning between double quotes", "double it, or use 'single quotes'"
+        return "a quote is never closed", "add the closing quote"
+    if "flow" in context:
+        return "YAML cannot read what is in these brackets", "look for a missing comma or closing bracket"
+    if "simple key" in context:
+        return "this line has no key", 'write it as "name: value", with a space after the colon, or indent it further'
+    if "block" in context or "not allowed" in problem:
+        hint = "line it up with its neighbours, and see that the line above has a colon and a space after its key"
+        return "this line does not fit with the ones above it", hint
+    return f"YAML cannot read this: {problem}", "put the value in quotes"
+
+
+def report_braces(node: Node, report: Report) -> None:
+    """A {...} in which something has no colon: either a template, or a value that a comma has cut."""
+    assert isinstance(node, Map)
+    if all(value == "" for value in node.values()):
+        needs_quotes(node.place, _SPECIAL_START["{"], report)
+        return
+    entries = list(node)
+    starts = [key for key in entries if node[key] != "" or key is entries[0]]
+    ends = [
+        *(key.place for key in starts[1:]),
+        Place(node.place.source, node.place.end_line, node.place.end_column - 1),
+    ]
+    written = (
+        key.place._replace(end_line=end.line, end_column=end.column).written()
+        for key, end in zip(starts, ends, strict=True)
+    )
+    block = "".join(f"\n  {shorten(' '.join(each.split()).rstrip(','), 200)}" for each in written)
+    stray = next(key for key in entries if key not in starts or node[key] == "")
+    report.error(
+        stray, "comma-split", "inside { } a comma splits a value in two", f"write it on lines of its own:{block}"
+    )
+
+
+def warn_of_comment(text: Text, report: Report) -> None:
+    place = text.place
+    line = place.source.line(place.end_line)
+    if found := _COMMENT.match(line, place.end_column - 1):
+        where = Place(place.source, place.end_line, found.start(1) + 1, place.end_line, found.end() + 1)
+        hint = "if it is a comment, put a space after the #; if not, " + _with_quotes(*_split(line))
+        report.warn(where, "cut-by-comment", f"{quoted(found[1].strip())} was read as a comment", hint)
+
+
+def warn_of_anchor(text: Text, report: Report) -> None:
+    message = "the word after & was read as a marker, and left out of the value"
+    report.warn(text, "cut-by-anchor", message, _with_quotes(*_split(text.place.source.line(text.place.line))))

@@ -1,0 +1,83 @@
+"""A compiled ruleset. Nothing changes it once loading is over."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from .characters.state import CharacterRules
+from .fields import ANY, Field, Type
+from .keys import Key, KeyIndex
+from .limits import Limits
+from .nodes import Map, Node, Source
+from .primitives import Mark, Routine
+
+
+class Row(NamedTuple):
+    key: Key
+    label: str
+    node: Node
+    origin: Node
+
+
+@dataclass(eq=False)
+class Table:
+    name: str
+    node: Map
+    inputs: dict[str, Field]
+    columns: dict[str, Field]
+    rows: list[Row]
+    roll: Node | None
+    across: KeyIndex | None
+    key_type: Type
+    column_type: Type
+    index: KeyIndex = field(init=False)
+    roller: Routine = field(init=False)
+    """Rolls a key."""
+    finder: Routine = field(init=False)
+    """Gives the row for a key."""
+    drawer: Routine = field(init=False)
+    """Does both."""
+
+    def __post_init__(self) -> None:
+        self.index = KeyIndex([row.key for row in self.rows])
+        key = {"key": Field(ANY)}
+        inputs = {**self.inputs, **({"column": Field(ANY)} if self.across else {})}
+        self.roller = Routine(self.name, self.inputs, key)
+        self.finder = Routine(self.name, {**inputs, **key}, {**self.columns, **key})
+        self.drawer = Routine(self.name, inputs, self.finder.outputs)
+
+
+class Example(NamedTuple):
+    node: Map
+    procedure: str | None = None
+    table: str | None = None
+
+    @property
+    def title(self) -> str:
+        owner = self.procedure or self.table
+        return f"{owner}: {self.node['name']}" if owner else str(self.node["name"])
+
+
+@dataclass(eq=False)
+class Program:
+    tree: Map
+    """The YAML, with every house rule applied."""
+    sources: list[Source]
+    """Every file that it was read from, its own first."""
+    limits: Limits
+    digest: str
+    house_rules: list[Map] = field(default_factory=list)
+    """The files that extend another, as they were written."""
+    options: dict[str, Field] = field(default_factory=dict)
+    procedures: dict[str, Routine] = field(default_factory=dict)
+    tables: dict[str, Table] = field(default_factory=dict)
+    characters: CharacterRules = field(init=False)
+    questions: dict[str, list[Type]] = field(default_factory=dict)
+    examples: list[Example] = field(default_factory=list)
+    marks: list[Mark] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.characters = CharacterRules(self.limits)
+        self.default_options: dict[str, object] = {}
+        self.id = str(self.tree.get("id", ""))
+        version = self.tree.get("version")
+        self.identity = {"id": self.id, "version": version and str(version), "digest": self.digest}

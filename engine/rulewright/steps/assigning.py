@@ -1,0 +1,111 @@
+"""set"""
+
+from ..characters import sheets
+from ..checking.flow import Fact
+from ..checking.names import check_name
+from ..expressions.evaluation import Expression, Tree, call, children, constant, variable
+from ..expressions.functions import make_list
+from ..expressions.operators import with_item
+from ..expressions.syntax import Syntax, parse
+from ..fields import ANY, Field, Type
+from ..nodes import Map, Node, Text
+from ..primitives import CAST, Assign, Telling, Working
+from ..problems import Fault, quoted
+from ..values import Value, as_written
+from .formulas import Lowered, lower
+from .scope import Scope
+from .tellings import assigned
+from .translation import Translation, Typed
+from .verbs import verb
+
+
+@verb("set")
+def lower_set(scope: Scope, step: Map) -> None:
+    for target, value in step["set"].items():
+        scope.purpose = str(target)
+        if "." in target or "[" in target:
+            _set_part(scope, target, value)
+            continue
+        check_name(target, scope.report)
+        wanted = scope.declared(target)
+        stays_unrolled = wanted.kind == "dice" and target in scope.routine.outputs
+        assign(scope, target, lower(scope, value, ANY if wanted.kind == "dice" and not stays_unrolled else wanted))
+
+
+def assign(scope: Scope, name: str, value: Lowered, maker: str = "") -> None:
+    name = str(name)
+    scope.emit(Assign(name, value.expression, assigned(name, value.formula, value.computed)))
+    maker = maker or ("formula" if value.computed else "constant")
+    scope.define(name, Fact(value.type, maker, value.expression.origin, modified=value.modified))
+
+
+def _set_part(scope: Scope, target: Text, node: Node) -> None:
+    """A sheet field, or part of a record or a list, however deep."""
+    try:
+        path = _path(parse(target, scope.program.limits))
+    except Fault as fault:
+        scope.report.fault(target, fault)
+        return
+    errors, translation = scope.report.errors, Translation(scope, target)
+    typed = [translation.of(part) for part in path]
+    value = lower(scope, node, _declared(typed), subject=target)
+    if scope.report.errors > errors:
+        return
+    new = scope.hidden_variable()
+    scope.emit(Assign(new, value.expression, assigned(str(target), value.formula, value.computed)))
+    whole: Tree = variable(new)
+    for depth in range(len(path) - 1, 0, -1):
+        part, (owner, owner_type) = path[depth], typed[depth - 1]
+        if owner_type.kind == "character":
+            _store(scope, target, translation, part, owner, Expression(whole, node), value)
+            return
+        key = constant(part.value) if part.kind == "field" else children(typed[depth][0])[-1]
+        whole = call(with_item, owner, key, whole)
+    scope.emit(Assign(path[0].value, Expression(whole, node)))
+    scope.define(path[0].value, Fact(_loosened(typed[0][1]), "formula", node))
+
+
+def _loosened(found: Type) -> Type:
+    return found._replace(of=None, fields=dict.fromkeys(found.fields, Field(ANY)))
+
+
+def _declared(typed: list[Typed]) -> Type:
+    """Only a sheet holds its parts to a type; a variable's parts may become anything."""
+    return typed[-1][1] if any(found.kind == "character" for _, found in typed[:-1]) else ANY
+
+
+def _path(node: Syntax) -> list[Syntax]:
+    if node.rolls or node.kind not in ("name", "field", "index"):
+        raise Fault("this cannot be set", "set a name, target.field or list[0]", "bad-name", node.span)
+    return [node] if node.kind == "name" else [*_path(node.parts[0]), node]
+
+
+def _store(
+    scope: Scope, target: Text, translation: Translation, part: Syntax, who: Tree, whole: Expression, value: Lowered
+) -> None:
+    name = part.value
+    if name in scope.program.characters.formulas:
+        message = f"{quoted(name)} is worked out by a formula, so it cannot be set"
+        scope.report.error(target, "formula-field", message, "set the fields that it is worked out from")
+    if (written := f"{translation.source(part.parts[0])}.{name}") in value.modified:
+        message = f"a condition modifies {name}, so this would make a passing modifier permanent"
+        scope.report.error(target, "modified-value", message, f"read base({written}) instead of {written}")
+    cast = scope.cast()
+    change = call(make_list, who, call(sheets.base_value, cast, who, constant(name)), whole.tree)
+    scope.emit(
+        Assign(scope.hidden_variable(), Expression(change, whole.origin), _changed(name)),
+        Assign(CAST, Expression(call(sheets.store, cast, who, constant(name), whole.tree), whole.origin)),
+    )
+
+
+def _changed(name: str) -> Telling:
+    def words(_: Working, change: Value) -> str:
+        return "\n".join(describe_change(f"{change[0]}'s {name}", *change[1:]))
+
+    return Telling(words, kind="change")
+
+
+def describe_change(subject: str, old: Value, new: Value) -> list[str]:
+    if hasattr(old, "keys") and hasattr(new, "keys"):
+        return [line for key in new for line in describe_change(f"{subject}.{key}", old.get(key), new[key])]
+    return [] if old == new else [f"{subject}: {as_written(old)} → {as_written(new)}"]

@@ -1,0 +1,124 @@
+"""Function calls inside an expression."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from ..characters import sheets
+from ..expressions.evaluation import Tree, call, constant, field, variable
+from ..expressions.functions import FUNCTIONS
+from ..expressions.syntax import Syntax
+from ..fields import ANY, BOOLEAN, CHARACTER, NUMBER, Type
+from ..primitives import Assign, Branch
+from ..problems import counted, quoted, suggest
+from ..program import Table
+from ..values import Record, Value
+from . import chance
+from .invoking import find_row
+
+if TYPE_CHECKING:
+    from .translation import Translation
+
+Typed = tuple[Tree, Type]
+
+
+def translate(translation: "Translation", node: Syntax) -> Typed:
+    name, given = node.value, len(node.parts)
+    if name in SPECIAL_FUNCTIONS:
+        usage, counts, lower = SPECIAL_FUNCTIONS[name]
+        return lower(translation, node) if given in counts else _wrong_count(translation, node, usage)
+    function = FUNCTIONS.get(name)
+    if function is None:
+        hint = suggest(name, [*FUNCTIONS, *SPECIAL_FUNCTIONS], "the language reference lists the functions")
+        hint = f"run a procedure with a step: call: {name}" if name in translation.scope.program.procedures else hint
+        where = Syntax("name", node.start, node.start + len(name))
+        return translation.error(where, "unknown-function", f"there is no function {quoted(name)}", hint)
+    wanted = (NUMBER,) * given if function.spreads and given > 1 else function.parameters
+    if not len(wanted) - function.optional <= given <= len(wanted):
+        return _wrong_count(translation, node, function.usage)
+    arguments: list[Typed] = []
+    for part, each in zip(node.parts, wanted, strict=False):
+        if each is ANY and arguments and arguments[0][1].item.kind == "text":
+            each = arguments[0][1].item
+        arguments.append(translation.fitting(part, each, name))
+    result = function.result if isinstance(function.result, Type) else function.result([each for _, each in arguments])
+    return call(function.calculate, *(tree for tree, _ in arguments)), result
+
+
+def _wrong_count(translation: "Translation", node: Syntax, usage: str) -> Typed:
+    message = f"{node.value} cannot take {counted(len(node.parts), 'value')}"
+    return translation.error(node, "wrong-argument", message, f"write {usage}")
+
+
+def _roll(translation: "Translation", node: Syntax) -> Typed:
+    return chance.rolled(translation, node, node.parts[0], faces=node.value == "faces")
+
+
+def _table(translation: "Translation", name: Syntax) -> Table | None:
+    tables = translation.scope.program.tables
+    table = tables.get(name.value) if name.kind in ("name", "text") else None
+    if table is None and not translation.scope.context.damaged:
+        written = translation.source(name)
+        translation.error(name, "unknown-table", f"there is no table {quoted(written)}", suggest(written, tables))
+    return table
+
+
+def _row(translation: "Translation", node: Syntax) -> Typed:
+    if (table := _table(translation, node.parts[0])) is None:
+        return constant(None), ANY
+    context = translation.scope.context
+    context.keyed_tables.add(table.name)
+    context.plain_reads.append((table, translation.text))
+    key, _ = translation.fitting(node.parts[1], table.key_type, "the key")
+    return call(plain_row, constant(table), key), Type("record", fields=table.columns)
+
+
+def plain_row(table: Table, key: Value) -> Record:
+    """The row of a table that is only values, which is found without running anything."""
+    rows = table.finder.body[-1]
+    assert isinstance(rows, Branch)
+    cells = {"key": key}
+    for cell in rows.arms[rows.arm_for(key)]:
+        if isinstance(cell, Assign):
+            cells[cell.target] = cell.value.evaluate(cells)
+    return Record({name: table.finder.result(name, cells[name]) for name in table.columns})
+
+
+def _draw(translation: "Translation", node: Syntax) -> Typed:
+    scope = translation.scope
+    if (table := _table(translation, node.parts[0])) is None:
+        return constant(None), ANY
+    given = {}
+    if len(node.parts) > 1:
+        given["key"] = translation.expression(translation.fitting(node.parts[1], table.key_type, "the key")[0])
+    row = scope.hidden_variable()
+    scope.emit(find_row(scope, table, given, translation.text)._replace(into=row))
+    name, column = next(iter(table.columns.items()))
+    return field(variable(row), name), column.type
+
+
+def _has(translation: "Translation", node: Syntax) -> Typed:
+    scope = translation.scope
+    who, _ = translation.fitting(node.parts[0], CHARACTER, node.value)
+    conditions = Type("text", choices=tuple(scope.program.characters.conditions))
+    condition, _ = translation.fitting(node.parts[1], conditions, node.value)
+    tree = call(sheets.has if node.value == "has" else sheets.stacks, scope.cast(), who, condition)
+    return translation.show(node, tree), BOOLEAN if node.value == "has" else Type("integer", low=0)
+
+
+def _base(translation: "Translation", node: Syntax) -> Typed:
+    inner = node.parts[0]
+    if inner.kind != "field":
+        return translation.error(inner, "wrong-argument", "base needs a sheet field", "write base(target.field)")
+    tree, found = translation.sheet_field(inner, translation.fitting(inner.parts[0], CHARACTER, "base")[0], False)
+    return translation.show(node, tree), found
+
+
+SPECIAL_FUNCTIONS: dict[str, tuple[str, tuple[int, ...], Callable[["Translation", Syntax], Typed]]] = {
+    "roll": ("roll(dice)", (1,), _roll),
+    "faces": ("faces(dice)", (1,), _roll),
+    "draw": ("draw(table) or draw(table, key)", (1, 2), _draw),
+    "row": ("row(table, key)", (2,), _row),
+    "has": ("has(character, condition)", (2,), _has),
+    "stacks": ("stacks(character, condition)", (2,), _has),
+    "base": ("base(character.field)", (1,), _base),
+}

@@ -1,0 +1,144 @@
+"""Turns a YAML value into a checked expression, whatever form it was written in."""
+
+from typing import NamedTuple
+
+from ..checking.types import cannot_fit, either
+from ..expressions.evaluation import Expression, call, constant
+from ..expressions.functions import make_list
+from ..expressions.syntax import Syntax, parse, parse_template
+from ..fields import ANY, TEXT, Field, Type, by_name
+from ..limits import exceeded
+from ..nodes import Map, Node, Seq, Text, text_at
+from ..primitives import Formula
+from ..problems import Fault, listed, quoted
+from ..values import Record, Value
+from .scope import Scope, fix_for
+from .translation import Translation
+
+
+class Lowered(NamedTuple):
+    expression: Expression
+    type: Type
+    formula: Formula | None = None
+    reads: frozenset[str] = frozenset()
+    modified: frozenset[str] = frozenset()
+    computed: bool = True
+
+
+def lower(scope: Scope, node: Node, wanted: Type = ANY, *, subject: str = "", end: int | None = None) -> Lowered:
+    """`wanted` gives bare words their list and keeps dice unrolled. With a `subject`, the value must also fit it."""
+    if isinstance(node, Seq) and node.bracketed:
+        node = text_at(node.place.written(), node.place)
+    if isinstance(node, Text):
+        lowered = _translate(scope, node, wanted, end=end)
+    elif isinstance(node, Seq):
+        lowered = _list(scope, node, wanted)
+    elif list(node) == ["text"] and isinstance(node["text"], Text) and wanted.kind != "record":
+        lowered = lower_text(scope, node["text"])
+    else:
+        lowered = _record(scope, node, wanted)
+    if subject and cannot_fit(lowered.type, wanted):
+        message = f"{subject} must be {wanted}, but this is {lowered.type}"
+        scope.report.error(node, "wrong-type", message, fix_for(lowered.type, wanted))
+        return lowered._replace(type=ANY)
+    return lowered
+
+
+def lower_test(scope: Scope, node: Node) -> Lowered:
+    lowered = lower(scope, node)
+    if lowered.type.kind in ("text", "dice") and not lowered.type.optional:
+        message = f"a test must be true or false, but this is {lowered.type.noun}"
+        scope.report.error(node, "wrong-type", message, "compare it with something, as in kind == fire")
+    return lowered
+
+
+def lower_text(scope: Scope, node: Text) -> Lowered:
+    return _translate(scope, node, TEXT, template=True)
+
+
+def without_dice(scope: Scope, node: Node, what: str, wanted: Type | None = None) -> Lowered:
+    """An expression, or with no type a template, that may be worked out any number of times."""
+    with scope.collecting() as rolls:
+        is_template = wanted is None and isinstance(node, Text)
+        lowered = lower_text(scope, node) if is_template else lower(scope, node, wanted or ANY, subject=what)  # type: ignore[arg-type]
+    if rolls:
+        scope.report.error(
+            node, "no-dice", f"{what} may roll no dice", "roll them in an earlier step, and use the name"
+        )
+    return lowered
+
+
+def _translate(scope: Scope, node: Text, wanted: Type, template: bool = False, end: int | None = None) -> Lowered:
+    limits = scope.program.limits
+    try:
+        if node in wanted.choices and not node.isidentifier():
+            syntax = Syntax("text", 0, len(node), str(node))
+        else:
+            syntax = parse_template(node, limits) if template else parse(node, limits, end)
+        scope.context.expression_parts += syntax.size
+        if scope.context.expression_parts > limits.expression_parts:
+            raise exceeded(limits, "expression_parts")
+    except Fault as fault:
+        scope.report.fault(node, fault)
+        return Lowered(Expression(constant(None), node), ANY)
+    translation = Translation(scope, node)
+    tree, found = translation.of(syntax, wanted)
+    return Lowered(
+        Expression(tree, node),
+        found,
+        None if template else Formula(node[:end], tuple(translation.holes), tuple(translation.choices)),
+        frozenset(translation.reads),
+        frozenset(translation.modified),
+        bool(translation.reads) or syntax.rolls,
+    )
+
+
+def _combined(parts: list[Lowered], expression: Expression, found: Type) -> Lowered:
+    reads = frozenset(name for part in parts for name in part.reads)
+    modified = frozenset(name for part in parts for name in part.modified)
+    return Lowered(expression, found, None, reads, modified, any(part.computed for part in parts))
+
+
+def _list(scope: Scope, node: Seq, wanted: Type) -> Lowered:
+    parts = [lower(scope, item, wanted.item) for item in node]
+    item = parts[0].type if parts else None
+    for part in parts[1:]:
+        item = either(item or ANY, part.type)
+    tree = call(make_list, *(part.expression.tree for part in parts))
+    return _combined(parts, Expression(tree, node), Type("list", of=item))
+
+
+def make_record(names: tuple[str, ...], *values: Value) -> Record:
+    return Record(dict(zip(names, values, strict=True)))
+
+
+def lower_fields(scope: Scope, node: Map, fields: dict[str, Field] | None, owner: str, noun: str) -> dict[str, Lowered]:
+    """The entries of a `with`, or of a record. With `fields` unknown, they are checked only in themselves."""
+    lowered = {}
+    for name, value in node.items():
+        if fields is not None and name not in fields:
+            try:
+                (meant,) = by_name({name: None}, fields, "")
+                hint = f'did you mean "{meant}"?'
+            except Fault as fault:
+                hint = fault.hint
+            scope.report.error(name, "wrong-argument", f"{owner} has no {noun} {quoted(name)}", hint)
+            scope.damaged = True
+            continue
+        lowered[str(name)] = lower(scope, value, fields[name].type if fields else ANY, subject=name)
+    return lowered
+
+
+def _record(scope: Scope, node: Map, wanted: Type) -> Lowered:
+    if wanted.kind != "record":
+        hint = f"write an expression, or text: and your words; check the indentation of {listed(node, most=3)}"
+        if not node.damaged:
+            scope.report.error(node, "syntax", "a value should stand here, not a mapping", hint)
+        return Lowered(Expression(constant(None), node), ANY)
+    parts = lower_fields(scope, node, dict(wanted.fields) or None, "the record", "field")
+    values = {name: constant(each.default) for name, each in wanted.fields.items() if not each.required}
+    types = {name: each for name, each in wanted.fields.items() if not each.required}
+    values |= {name: part.expression.tree for name, part in parts.items()}
+    types |= {name: Field(part.type) for name, part in parts.items()}
+    tree = call(make_record, constant(tuple(values)), *values.values())
+    return _combined(list(parts.values()), Expression(tree, node), Type("record", fields=types))

@@ -1,0 +1,165 @@
+"""lookup and call"""
+
+import ast
+from collections.abc import Mapping
+
+from ..checking.flow import Fact
+from ..checking.names import check_name
+from ..expressions.evaluation import Expression, call, constant, field, variable
+from ..expressions.operators import field_of
+from ..fields import BOOLEANS, INTEGER, Field, Type
+from ..keys import KeyIndex
+from ..nodes import Map, Text, section
+from ..primitives import Assign, Branch, Invoke, Loop, Routine
+from ..problems import Fault, counted, quoted, suggest
+from ..program import Table
+from ..values import Value, as_written
+from . import loops
+from .formulas import Lowered, lower, lower_fields
+from .invoking import find_row, invoke, receive
+from .scope import Scope
+from .tellings import assigned, measured
+from .verbs import verb
+
+
+@verb("call")
+def lower_call(scope: Scope, step: Map) -> None:
+    name = step["call"]
+    routine = scope.program.procedures.get(name)
+    if routine is None:
+        _report_missing(scope, name, "procedure", scope.program.procedures)
+        return
+    given = _given(scope, step, routine, dict(routine.inputs))
+    invocation = invoke(scope, routine, _expressions(scope, given), name)
+    _emit(scope, step, invocation, {name: each.type for name, each in routine.outputs.items()}, given)
+
+
+@verb("lookup")
+def lower_lookup(scope: Scope, step: Map) -> None:
+    name = step["lookup"]
+    table = scope.program.tables.get(name)
+    if table is None:
+        _report_missing(scope, name, "table", scope.program.tables)
+        return
+    given = _given(scope, step, table.finder, table.inputs)
+    for part, index, wanted in (("key", table.index, table.key_type), ("column", table.across, table.column_type)):
+        if part in step and index is None:
+            scope.report.error(step.key(part), "wrong-argument", f"{name} has no across", "take the column away")
+        elif part in step and index is not None:
+            scope.purpose = f"the {part} for {name}"
+            given[part] = lower(scope, step[part], wanted, subject=f"the {part}")
+            _check_held(scope, table, index, part, given[part])
+    columns = {name: each.type for name, each in table.columns.items()}
+    invocation = find_row(scope, table, _expressions(scope, given), name)
+    if "times" in step:
+        _lookup_many(scope, step, table, invocation, given)
+    else:
+        _emit(scope, step, invocation, {**columns, "key": table.key_type} if "as" in step else columns, given)
+
+
+def _report_missing(scope: Scope, name: Text, noun: str, known: Mapping[str, object]) -> None:
+    if not scope.context.damaged:
+        scope.report.error(name, f"unknown-{noun}", f"there is no {noun} {quoted(name)}", suggest(name, known))
+    scope.damaged = True
+
+
+def _given(scope: Scope, step: Map, routine: Routine, inputs: dict[str, Field]) -> dict[str, Lowered]:
+    return lower_fields(scope, section(step, "with"), None if routine.damaged else inputs, routine.name, "input")
+
+
+def _expressions(scope: Scope, given: dict[str, Lowered]) -> dict[str, Expression]:
+    """Each value is worked out in a line of the trace, so that a player can see what was passed."""
+    expressions = {}
+    for name, value in given.items():
+        held, is_name = scope.hidden_variable(), bool(value.formula and value.formula.source.isidentifier())
+        telling = assigned(name, value.formula, value.computed and not is_name)._replace(sets=None)
+        scope.emit(Assign(held, value.expression, telling))
+        expressions[name] = Expression(variable(held), value.expression.origin)
+    return expressions
+
+
+def _check_held(scope: Scope, table: Table, index: KeyIndex, part: str, given: Lowered) -> None:
+    tree, where = given.expression.tree, given.expression.origin
+    known = isinstance(tree, ast.Constant) and given.type.kind != "any" and not table.finder.damaged
+    if known and where is not None and index.find(value := getattr(tree, "value", None)) is None:
+        message = f"{table.name} has no {'row' if part == 'key' else part} for {as_written(value)}"
+        scope.report.error(where, "no-row", message, suggest("", index.keys))
+
+
+def _passed(invocation: Invoke, given: dict[str, Lowered]) -> set[str]:
+    passed = {name for value in invocation.arguments.values() for name in value.reads}
+    return passed.union(given, *(value.reads for value in given.values()))
+
+
+def _emit(scope: Scope, step: Map, invocation: Invoke, results: dict[str, Type], given: dict[str, Lowered]) -> None:
+    if "as" in step:
+        scope.emit(invocation._replace(into=str(step["as"]), shown=True))
+        fields = {} if invocation.routine.damaged else {name: Field(each) for name, each in results.items()}
+        _define(scope, step["as"], Type("record", fields=fields))
+    else:
+        scope.emit(invocation._replace(spread=tuple(results), shown=True))
+        receive(scope, invocation.routine, results, _passed(invocation, given), invocation.origin or step)
+
+
+def _define(scope: Scope, name: Text, found: Type) -> None:
+    check_name(name, scope.report)
+    scope.define(str(name), Fact(found, "formula", name))
+
+
+def _lookup_many(scope: Scope, step: Map, table: Table, invocation: Invoke, given: dict[str, Lowered]) -> None:
+    """Under `as` the rows come as a list; without it, each column does."""
+    scope.purpose = f"how many times to roll on {table.name}"
+    times = lower(scope, step["times"], INTEGER, subject="times")
+    rows, row = scope.hidden_variable(), scope.hidden_variable()
+    keep = loops.append(rows, Expression(variable(row), step))
+    scope.emit(Assign(rows, Expression(constant(()))))
+    if BOOLEANS.get(step.get("unique", "false").lower()):
+        _unique_rows(scope, step, table, invocation._replace(into=row), times, keep)
+    else:
+        body = (invocation._replace(into=row), keep)
+        scope.emit(*loops.repeated(scope, times.expression, body, measured("times:", times.formula)))
+    if "as" in step:
+        scope.emit(Assign(str(step["as"]), Expression(variable(rows)), assigned(step["as"], None, computed=False)))
+        _define(scope, step["as"], Type("list", of=Type("record", fields=table.finder.outputs)))
+        return
+    for name in table.columns:
+        scope.emit(Assign(name, Expression(call(column_of, variable(rows), constant(name))), assigned(name, None)))
+    lists = {name: Type("list", of=each.type) for name, each in table.columns.items()}
+    receive(scope, table.finder, lists, _passed(invocation, given), step["lookup"])
+
+
+def _unique_rows(scope: Scope, step: Map, table: Table, invocation: Invoke, times: Lowered, keep: Assign) -> None:
+    """A key that finds a row for the second time is rolled again, before any of that row's own dice."""
+    if "key" in step:
+        scope.report.error(step.key("unique"), "wrong-argument", "unique rolls its own keys", "take the key away")
+    wanted, seen, rolled, found = (scope.hidden_variable() for _ in range(4))
+    key = field(variable(rolled), "key")
+    roll = Invoke(table.roller, {name: invocation.arguments[name] for name in table.inputs}, step, into=rolled)
+    find = invocation._replace(routine=table.finder, arguments={**invocation.arguments, "key": Expression(key)})
+    is_new = Expression(ast.Compare(variable(found), [ast.NotIn()], [variable(seen)]))
+    body = (
+        roll,
+        Assign(found, Expression(call(row_number, constant(table), key), step)),
+        Branch(is_new, ((loops.append(seen, Expression(variable(found))), find, keep), ())),
+    )
+    enough = call(at_most_all, constant(table), variable(wanted))
+    scope.emit(
+        loops.count_into(wanted, times.expression, measured("times:", times.formula)),
+        Assign(wanted, Expression(enough, step["times"])),
+        Assign(seen, Expression(constant(()))),
+        Loop(loops.below(loops.length(variable(seen)), variable(wanted)), body, counted=False),
+    )
+
+
+def column_of(rows: Value, name: str) -> Value:
+    return tuple(field_of(row, name) for row in rows)
+
+
+def row_number(table: Table, key: Value) -> int | None:
+    return table.index.find(key)
+
+
+def at_most_all(table: Table, times: int) -> int:
+    if times > len(table.rows):
+        raise Fault(f"{table.name} cannot give {times} different rows", f"it has {counted(len(table.rows), 'row')}")
+    return times

@@ -1,0 +1,45 @@
+"""The counted loops that several verbs and expressions are built from."""
+
+import ast
+
+from ..expressions.evaluation import Expression, Tree, call, constant, variable
+from ..expressions.functions import FUNCTIONS, make_list
+from ..expressions.operators import item_of, sequence, whole
+from ..primitives import Assign, Block, Loop, Telling
+from .scope import Scope
+
+
+def length(tree: Tree) -> Tree:
+    return call(FUNCTIONS["len"].calculate, tree)
+
+
+def below(left: Tree, right: Tree) -> Expression:
+    return Expression(ast.Compare(left, [ast.Lt()], [right]))
+
+
+def add(name: str, amount: int) -> Assign:
+    return Assign(name, Expression(ast.BinOp(variable(name), ast.Add(), constant(amount))))
+
+
+def append(name: str, item: Expression) -> Assign:
+    return Assign(name, Expression(ast.BinOp(variable(name), ast.Add(), call(make_list, item.tree)), item.origin))
+
+
+def count_into(name: str, times: Expression, telling: Telling | None = None) -> Assign:
+    return Assign(name, Expression(call(whole, times.tree, constant("the number of times")), times.origin), telling)
+
+
+def repeated(scope: Scope, times: Expression, body: Block, telling: Telling | None = None) -> Block:
+    """The number of times is worked out once, before the first."""
+    left = scope.hidden_variable()
+    return count_into(left, times, telling), Loop(below(constant(0), variable(left)), (add(left, -1), *body))
+
+
+def over(scope: Scope, source: Expression, name: str, body: Block, telling: Telling | None = None) -> Block:
+    whole_list, position = scope.hidden_variable(), scope.hidden_variable()
+    take = Assign(name, Expression(call(item_of, variable(whole_list), variable(position))))
+    return (
+        Assign(whole_list, Expression(call(sequence, source.tree, constant("for_each")), source.origin), telling),
+        Assign(position, Expression(constant(0))),
+        Loop(below(variable(position), length(variable(whole_list))), (take, add(position, 1), *body)),
+    )

@@ -1,0 +1,197 @@
+"""The state of lowering: for a whole ruleset, and for the routine in hand."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from ..checking.flow import Fact, Flow, Path
+from ..checking.types import cannot_fit, either
+from ..expressions.evaluation import Tree, variable
+from ..fields import ANY, Field, Type
+from ..nodes import Map, Node, Place, Report, Text
+from ..primitives import CAST, Mark, Primitive, Routine
+from ..problems import nearest, quoted
+from ..program import Program, Table
+
+
+class Context:
+    def __init__(self, program: Program, report: Report) -> None:
+        self.program = program
+        self.report = report
+        self.words: dict[str, Type] = {}
+        self.types: dict[str, Field] = {}
+        self.open_types: list[str] = []
+        self.options_read: set[str] = set()
+        self.keyed_tables: set[str] = set()
+        self.plain_reads: list[tuple[Table, Text]] = []
+        self.calls: list[tuple[Routine, Routine]] = []
+        self.expression_parts = 0
+        self.damaged = program.tree.damaged
+        """A whole section was unreadable, so a name that is missing may only seem so."""
+
+    def declare_words(self, declared: Type) -> None:
+        closed = Type("text", choices=declared.choices)
+        for word in declared.choices:
+            known = self.words.get(word)
+            # A word shared by very many lists is left unchecked, which keeps loading linear.
+            self.words[word] = closed if not known else either(known, closed) if len(known.choices) < 200 else known
+
+
+class Scope:
+    def __init__(self, context: Context, routine: Routine) -> None:
+        self.context = context
+        self.program = context.program
+        self.report = context.report
+        self.routine = routine
+        self.flow = Flow()
+        self.block: list[Primitive] = []
+        self.depth = 0
+        self.purpose = ""
+        """What the dice of the expression in hand are for, in a player's words."""
+        self.step_ids: dict[str, Text] = {}
+        self.read: set[str] = set()
+        self.facts_read: set[int] = set()
+        self.sheet_reads: set[tuple[str, bool]] = set()
+        self.defaulted: list[tuple[str, Node]] = []
+        self.damaged = routine.damaged or context.damaged
+        self._unknown: dict[str, tuple[Place, str]] = {}
+        self._excused: set[str] = set()
+        self._ever_set: dict[str, Node | None] = {}
+        self._hidden = 0
+        for name, field in routine.inputs.items():
+            self.flow.set(name, Fact(field.type, "input"))
+
+    def emit(self, *primitives: Primitive) -> None:
+        self.block += primitives
+
+    def hidden_variable(self) -> str:
+        self._hidden += 1
+        return f"${self._hidden}"
+
+    def cast(self) -> Tree:
+        self.routine.uses_cast = True
+        return variable(CAST)
+
+    def mark(self, kind: str, verb: str, node: Node, title: str = "") -> Mark:
+        step_id, note = (node.get("id"), node.get("note")) if kind == "step" and isinstance(node, Map) else (None, None)
+        mark = Mark(kind, verb, node.place, self.routine.name, self.depth, _plain(step_id), _plain(note), title)
+        self.program.marks.append(mark)
+        self.emit(mark)
+        return mark
+
+    @contextmanager
+    def collecting(self) -> Iterator[list[Primitive]]:
+        outer, self.block = self.block, []
+        try:
+            yield self.block
+        finally:
+            self.block = outer
+
+    @contextmanager
+    def arm(self, paths: list[Path], looping: bool = False) -> Iterator[list[Primitive]]:
+        """Lower one arm of a branch, or a loop's body. Give `paths` to `flow.join` after the last."""
+        defaulted = len(self.defaulted)
+        self.depth += 1
+        with self.collecting() as block, self.flow.path(looping) as path:
+            yield block
+        self.depth -= 1
+        paths.append(path)
+        for name, where in self.defaulted[defaulted:] if looping else ():
+            if name in path.after:
+                hint = f"set {name} before the loop, or give it under with"
+                self.report.error(where, "maybe-unset", f"{quoted(name)} is set only after the loop's first pass", hint)
+
+    def define(self, name: str, fact: Fact) -> None:
+        self.flow.set(name, fact)
+        self._ever_set.setdefault(name, fact.origin)
+
+    def declared(self, name: str) -> Type:
+        field = self.routine.outputs.get(name) or self.routine.inputs.get(name)
+        return field.type if field else ANY
+
+    def use(self, name: str, fact: Fact) -> None:
+        self.read.add(name)
+        self.facts_read.add(fact.time)
+        if fact.overwrite and not self.damaged:
+            where, message, serious = fact.overwrite
+            hint = f'add "as: result" and read result.{name}, or give one of the two another name'
+            (self.report.error if serious else self.report.warn)(where, "overwrite", message, hint)
+
+    def maybe_unset(self, name: str, where: Node | Place, message: str = "") -> None:
+        if self._first_complaint(name) and self.flow.reachable:
+            hint = "give it a starting value before the if, match or loop that sets it"
+            self.report.error(where, "maybe-unset", message or f"{quoted(name)} is set on some paths only", hint)
+
+    def unknown(self, name: str, place: Place, words: tuple[str, ...]) -> None:
+        """Reported when the routine ends, since by then it is known whether the name is only set too late."""
+        if self._first_complaint(name):
+            known = [*words, *reversed(self.flow.facts), *self.program.options, *self.context.words, "none", "true"]
+            close = nearest(name, known) if len(self._unknown) < 30 else None
+            self._unknown[name] = place, close or ""
+            self._excused.add(close or "")
+
+    def _first_complaint(self, name: str) -> bool:
+        first = name not in self._excused and not self.damaged
+        self._excused.add(name)
+        return first
+
+    def check_outputs(self, where: Node | None = None, owner: str = "") -> None:
+        """At each point where the routine can end."""
+        for name, field in self.routine.outputs.items() if self.flow.reachable else ():
+            fact = self.flow.get(name)
+            if fact:
+                self.use(name, fact)
+                self._note_origin(name, fact)
+            place = where if where is not None else field.origin
+            if place is None:
+                continue
+            if fact and cannot_fit(fact.type, field.type):
+                if fact.origin is not None or self._first_complaint(name):
+                    message = f"{name} must be {field.type}, but this is {fact.type}"
+                    place = place if fact.origin is None else fact.origin
+                    self.report.error(place, "wrong-type", message, fix_for(fact.type, field.type))
+            elif field.required and fact and not fact.certain:
+                self.maybe_unset(name, place, f"the output {quoted(name)} is set on some paths only")
+            elif field.required and not fact and not self.damaged and (owner or self._first_complaint(name)):
+                self._never_set(name, place, owner)
+
+    def _note_origin(self, name: str, fact: Fact) -> None:
+        origin = self.routine.outputs[name].origin if name in self.routine.set_at else fact.origin
+        if origin is not None:
+            self.routine.set_at[name] = origin
+
+    def _never_set(self, name: str, place: Node, owner: str) -> None:
+        if owner:
+            self.report.error(place, "missing-cell", f"{owner} has no {name}", "add it, or give the column a default")
+            return
+        close = nearest(name, (each for each in self._ever_set if each not in self.routine.outputs))
+        hint = f'did you mean "{close}"?' if close else 'set it in a step, or give it "optional: true"'
+        self.report.error(place, "maybe-unset", f"the output {quoted(name)} has not been set", hint)
+
+    def finish(self) -> None:
+        self.routine.body = tuple(self.block)
+        for name, (place, close) in self._unknown.items():
+            later = self._ever_set.get(name)
+            if later is not None and later.place.line >= place.line:
+                hint = f"it is first set on line {later.place.line}; give it a value before this"
+                self.report.error(place, "maybe-unset", f"{quoted(name)} is read before it is set", hint)
+                continue
+            hint = f'did you mean "{close}"?' if close else "set it first or make it an input; for text, use text: ..."
+            self.report.error(place, "unknown-name", f"nothing here is called {quoted(name)}", hint)
+
+
+def _plain(text: Text | None) -> str | None:
+    return None if text is None else str(text).strip()
+
+
+def fix_for(given: Type, wanted: Type) -> str:
+    if given.kind == "dice" and wanted.kind in ("integer", "number"):
+        return "roll it first, with roll(...)"
+    if given.kind == "none":
+        return 'give it a value, or let the field be none with "optional: true"'
+    if given.kind == "list" and wanted.kind in ("integer", "number"):
+        return "use sum(...), len(...) or max(...) to get a number from a list"
+    if given.kind == "number" and wanted.kind == "integer":
+        return "use floor(...), ceil(...) or round(...)"
+    if wanted.kind == "boolean":
+        return "compare it with something, as in x > 0"
+    return "change the value, or the type that is declared for it"

@@ -1,0 +1,41 @@
+"""say and ask"""
+
+from ..checking.flow import Fact
+from ..checking.names import check_name
+from ..expressions.evaluation import Expression, call, variable
+from ..expressions.functions import fill
+from ..nodes import Map, map_at
+from ..primitives import Ask, Say
+from .declarations import question_type
+from .formulas import lower_text, without_dice
+from .scope import Scope
+from .verbs import verb
+
+
+@verb("say")
+def lower_say(scope: Scope, step: Map) -> None:
+    scope.emit(Say(lower_text(scope, step["say"]).expression))
+
+
+@verb("ask")
+def lower_ask(scope: Scope, step: Map) -> None:
+    name = step["as"]
+    check_name(name, scope.report)
+    form = {key: step[key] for key in ("type", "one_of", "min", "max", "of", "fields", "optional") if key in step}
+    wanted = question_type(scope.context, map_at(step.place, form), step.get("choices"))
+    prompt = without_dice(scope, step["ask"], "a question's text").expression
+    default = without_dice(scope, step["default"], "the default", wanted).expression if "default" in step else None
+    scope.emit(Ask(str(name), wanted, prompt, default, _who(scope, step)))
+    scope.define(str(name), Fact(wanted, "formula", name))
+    scope.program.questions.setdefault(str(name), []).append(wanted)
+
+
+def _who(scope: Scope, step: Map) -> Expression | None:
+    """A character's variable stands for that character; anything else is text."""
+    if "who" not in step:
+        return None
+    name = step["who"]
+    if (fact := scope.flow.get(name)) and fact.certain and fact.type.kind == "character":
+        scope.use(name, fact)
+        return Expression(call(fill, variable(str(name))), name)
+    return without_dice(scope, name, "who").expression

@@ -1,0 +1,315 @@
+"""Translates parsed syntax into a tree for simpleeval, resolving names and checking types.
+
+Dice are lifted out into Roll steps that come first, under the same conditions and in the same order.
+"""
+
+import ast
+from functools import reduce
+
+from ..characters import sheets
+from ..checking.flow import Fact
+from ..checking.types import NUMERIC, arithmetic, cannot_fit, either, never_equal, type_of
+from ..expressions import operators
+from ..expressions.evaluation import Expression, Tree, call, constant, field, variable
+from ..expressions.functions import fill, make_list
+from ..expressions.syntax import Syntax
+from ..fields import ANY, BOOLEAN, BOOLEANS, INTEGER, LIST, NUMBER, TEXT, Type
+from ..nodes import Text
+from ..primitives import Assign, Branch
+from ..problems import listed, nearest, quoted, suggest
+from ..values import Value
+from . import calls, chance, loops
+from .scope import Scope, fix_for
+
+Typed = tuple[Tree, Type]
+UNKNOWN: Typed = constant(None), ANY
+# Spellings from YAML and JSON. They are not keywords, so a variable or a word of the same name wins.
+_OTHER_SPELLINGS: dict[str, Value] = {**{word: BOOLEANS[word] for word in ("true", "false", "yes", "no")}, "none": None}
+_OTHER_SPELLINGS["null"] = None
+
+
+class Translation:
+    def __init__(self, scope: Scope, text: Text) -> None:
+        self.scope = scope
+        self.text = text
+        self.holes: list[tuple[int, int, Expression]] = []
+        self.choices: list[tuple[Expression, tuple[int, int], tuple[int, int]]] = []
+        self.reads: set[str] = set()
+        self.modified: set[str] = set()
+        self.items: dict[str, Typed] = {}
+        """The variables of the comprehensions that are open."""
+
+    def of(self, node: Syntax, wanted: Type = ANY) -> Typed:
+        typed: Typed = getattr(self, f"_{node.kind}")(node, wanted)
+        return typed
+
+    def fitting(self, node: Syntax, wanted: Type, user: str) -> Typed:
+        tree, found = self.of(node, wanted)
+        if cannot_fit(found, wanted):
+            message = f"{user} needs {wanted.noun}, but {quoted(self.source(node))} is {found.noun}"
+            if found.kind == wanted.kind == "list":
+                message = f"{user} cannot use {quoted(self.source(node))}, where each item is {found.item.noun}"
+            return self.error(node, "wrong-type", message, fix_for(found, wanted))
+        return tree, found
+
+    def source(self, node: Syntax) -> str:
+        return self.text[node.start : node.end]
+
+    def expression(self, tree: Tree) -> Expression:
+        return Expression(tree, self.text)
+
+    def error(self, node: Syntax, code: str, message: str, hint: str) -> Typed:
+        self.scope.report.error(self.text.within(*node.span), code, message, hint)
+        return UNKNOWN
+
+    def show(self, node: Syntax, tree: Tree) -> Tree:
+        """Let the trace put this part's value in its place."""
+        while self.holes and node.start <= self.holes[-1][0] < node.end:
+            self.holes.pop()
+        self.holes.append((node.start, node.end, Expression(tree)))
+        return tree
+
+    def is_variable(self, name: str) -> bool:
+        return name in self.items or name in self.scope.flow.facts or name in self.scope.program.options
+
+    def _constant(self, node: Syntax, wanted: Type) -> Typed:
+        return constant(node.value), type_of(node.value)
+
+    def _text(self, node: Syntax, wanted: Type) -> Typed:
+        if wanted.kind == "text" and wanted.choices:
+            return (constant(node.value), wanted) if node.value in wanted.choices else self._stray_word(node, wanted)
+        return constant(node.value), TEXT
+
+    def _template(self, node: Syntax, wanted: Type) -> Typed:
+        if all(part.kind == "text" for part in node.parts):
+            return constant("".join(part.value for part in node.parts)), TEXT
+        return call(fill, *(self.of(part)[0] for part in node.parts)), TEXT
+
+    def _name(self, node: Syntax, wanted: Type) -> Typed:
+        name, scope = node.value, self.scope
+        if self.is_variable(name):
+            if name in wanted.choices:
+                message = f"{quoted(name)} is both a variable and one of the words that can stand here"
+                return self.error(
+                    node, "word-or-variable", message, f"rename the variable, or write '{name}' in quotes"
+                )
+            return self.items.get(name) or self._variable(node, scope.flow.get(name))
+        if name in wanted.choices:
+            return constant(name), Type("text", choices=wanted.choices)
+        if name.lower() in _OTHER_SPELLINGS and (name not in scope.context.words or wanted.kind == "boolean"):
+            value = _OTHER_SPELLINGS[name.lower()]
+            return constant(value), type_of(value)
+        if wanted.kind == "text" and wanted.choices and (name in scope.context.words or nearest(name, wanted.choices)):
+            return self._stray_word(node, wanted)
+        if name in scope.context.words:
+            return constant(name), scope.context.words[name]
+        scope.unknown(name, self.text.within(*node.span), wanted.choices if wanted.kind == "text" else ())
+        return UNKNOWN
+
+    def _variable(self, node: Syntax, fact: Fact | None) -> Typed:
+        name, scope = node.value, self.scope
+        option = scope.program.options.get(name)
+        if option and not (fact and fact.certain):
+            scope.context.options_read.add(name)
+        elif fact and not fact.certain:
+            scope.maybe_unset(name, self.text.within(*node.span))
+        self.reads.add(name)
+        if fact:
+            scope.use(name, fact)
+            self.modified |= fact.modified
+        return self.show(node, variable(name)), fact.type if fact else scope.program.options[name].type
+
+    def _stray_word(self, node: Syntax, wanted: Type) -> Typed:
+        message = f"{quoted(node.value)} is not one of {listed(wanted.choices, 'or')}"
+        return self.error(node, "unknown-word", message, suggest(node.value, wanted.choices, "use one of those"))
+
+    def _dice(self, node: Syntax, wanted: Type) -> Typed:
+        return chance.unrolled(self, node) if wanted.kind == "dice" else chance.rolled(self, node, node)
+
+    def _call(self, node: Syntax, wanted: Type) -> Typed:
+        return calls.translate(self, node)
+
+    def _list(self, node: Syntax, wanted: Type) -> Typed:
+        parts = [self.of(part, wanted.item) for part in node.parts]
+        item = reduce(either, (found for _, found in parts)) if parts else None
+        return call(make_list, *(tree for tree, _ in parts)), Type("list", of=item)
+
+    def _unary(self, node: Syntax, wanted: Type) -> Typed:
+        sign, operator = node.value, operators.UNARY[node.value]()
+        if sign == "not":
+            return ast.UnaryOp(operator, self.test(node.parts[0])[0]), BOOLEAN
+        if wanted.kind == "dice":
+            return chance.summed(self, node, (constant(0), INTEGER), self.of(node.parts[0], wanted))
+        tree, found = self.fitting(node.parts[0], NUMBER, sign)
+        if isinstance(tree, ast.Constant) and type(tree.value) is int:
+            value = -tree.value if sign == "-" else tree.value
+            return constant(value), type_of(value)
+        return ast.UnaryOp(operator, tree), arithmetic(sign, type_of(0), found)
+
+    def _binary(self, node: Syntax, wanted: Type) -> Typed:
+        sign, (first, second) = node.value, node.parts
+        if wanted.kind == "dice" and sign in ("+", "-"):
+            return chance.summed(self, node, self.of(first, wanted), self.of(second, wanted))
+        if wanted.kind == "dice" and (first.kind == "dice" or second.kind == "dice"):
+            hint = "dice that stay unrolled can only be added or taken away; to roll them now, write roll(1d6) * 2"
+            return self.error(node, "wrong-type", f"{sign} cannot be used on dice here", hint)
+        if sign != "+":
+            (left, one), (right, other) = self.fitting(first, NUMBER, sign), self.fitting(second, NUMBER, sign)
+            return ast.BinOp(left, operators.BINARY[sign](), right), arithmetic(sign, one, other)
+        left, one = self.of(first, wanted if wanted.kind == "list" else ANY)
+        right, other = self.of(second, (wanted if wanted.of else one) if one.kind == "list" else ANY)
+        tree = ast.BinOp(left, ast.Add(), right)
+        kinds = {one.kind, other.kind} - {"any"}
+        if kinds <= set(NUMERIC):
+            return tree, arithmetic(sign, one, other) if kinds else ANY
+        if kinds == {"list"} or kinds == {"text"}:
+            return tree, TEXT if "text" in kinds else either(one, other)
+        hint = "roll the dice first, with roll(...)" if "dice" in kinds else "+ adds two numbers or joins two lists"
+        return self.error(node, "wrong-type", f"cannot add {one.noun} and {other.noun}", hint)
+
+    def test(self, node: Syntax) -> Typed:
+        tree, found = self.of(node)
+        if found.kind == "text" and isinstance(tree, ast.Constant):
+            hint = "compare each word, as in kind == fire or kind == cold, or write kind in [fire, cold]"
+            return self.error(node, "wrong-type", f"{quoted(tree.value)} is not a test", hint)
+        return tree, found
+
+    def _logic(self, node: Syntax, wanted: Type) -> Typed:
+        left, one = self.test(node.parts[0])
+        with self.scope.collecting() as rolls:
+            right, other = self.test(node.parts[1])
+        found = either(one._replace(optional=False) if node.value == "or" else one, other)
+        if not rolls:
+            return ast.BoolOp(ast.And() if node.value == "and" else ast.Or(), [left, right]), found
+        result = self.scope.hidden_variable()
+        arms = (*rolls, Assign(result, self.expression(right))), ()
+        branch = Branch(Expression(variable(result)), arms if node.value == "and" else arms[::-1])
+        self.scope.emit(Assign(result, self.expression(left)), branch)
+        return variable(result), found
+
+    def _choice(self, node: Syntax, wanted: Type) -> Typed:
+        test, _ = self.test(node.parts[0])
+        with self.scope.collecting() as first_rolls:
+            first, one = self.of(node.parts[1], wanted)
+        with self.scope.collecting() as second_rolls:
+            second, other = self.of(node.parts[2], wanted)
+        if_at, else_at = node.value
+        self.choices.append((Expression(test), (if_at, node.end), (node.start, else_at)))
+        if not first_rolls and not second_rolls:
+            return ast.IfExp(test, first, second), either(one, other)
+        result = self.scope.hidden_variable()
+        arms = tuple(
+            (*rolls, Assign(result, self.expression(tree)))
+            for rolls, tree in ((first_rolls, first), (second_rolls, second))
+        )
+        self.scope.emit(Branch(self.expression(test), arms))
+        return variable(result), either(one, other)
+
+    def _compare(self, node: Syntax, wanted: Type) -> Typed:
+        signs, parts = node.value, node.parts
+        if parts[0].kind == "text" or (parts[0].kind == "name" and not self.is_variable(parts[0].value)):
+            right = self.of(parts[1])
+            left = self.of(parts[0], _words(right[1].item if signs[0].endswith("in") else right[1]))
+        else:
+            left = self.of(parts[0])
+            right = self._compared_with(parts[1], left[1], signs[0])
+        self._check_comparison(node, signs[0], left[1], right[1])
+        chain = ast.Compare(left[0], [operators.COMPARISON[signs[0]]()], [right[0]])
+        for sign, part in zip(signs[1:], parts[2:], strict=True):
+            with self.scope.collecting() as rolls:
+                left, right = right, self._compared_with(part, right[1], sign)
+            self._check_comparison(node, sign, left[1], right[1])
+            if rolls:
+                # The chain is evaluated again below, and stops before the dice that were not rolled.
+                so_far = ast.Compare(chain.left, list(chain.ops), list(chain.comparators))
+                self.scope.emit(Branch(self.expression(so_far), (tuple(rolls), ())))
+            chain.ops.append(operators.COMPARISON[sign]())
+            chain.comparators.append(right[0])
+        return chain, BOOLEAN
+
+    def _compared_with(self, node: Syntax, other: Type, sign: str) -> Typed:
+        return self.of(node, Type("list", of=_words(other)) if sign.endswith("in") else _words(other))
+
+    def _check_comparison(self, node: Syntax, sign: str, left: Type, right: Type) -> None:
+        if sign.endswith("in"):
+            wrong = never_equal(left, right.item) if right.kind == "list" else right.kind not in ("any", "text")
+            message, hint = f"{left.noun} can never be found in this", "in needs a list of the same kind of thing"
+        elif sign in ("==", "!="):
+            wrong = never_equal(left, right)
+            message, hint = f"{left} can never equal {right}", "compare two things of the same kind"
+        else:
+            odd = left if cannot_fit(left, NUMBER) else right
+            wrong, message, hint = (
+                cannot_fit(odd, NUMBER),
+                f"{sign} needs numbers, not {odd.noun}",
+                fix_for(odd, NUMBER),
+            )
+        if wrong:
+            self.error(node, "wrong-type", message, hint)
+
+    def _field(self, node: Syntax, wanted: Type) -> Typed:
+        owner, found = self.of(node.parts[0])
+        name = node.value
+        if found.kind == "character":
+            return self.sheet_field(node, owner, modified=True)
+        known = {name: each.type for name, each in found.fields.items()}
+        known = dict.fromkeys(operators.DICE_PARTS, INTEGER) if found.kind == "dice" else known
+        if name not in known and (known or found.kind not in ("any", "record")):
+            return self._no_field(node, list(known), found.noun)
+        return self.show(node, field(owner, name)), known.get(name, ANY)
+
+    def sheet_field(self, node: Syntax, owner: Tree, modified: bool) -> Typed:
+        rules, name = self.scope.program.characters, node.value
+        if name not in rules.sheet:
+            return UNKNOWN if self.scope.context.damaged else self._no_field(node, list(rules.sheet), "a character")
+        self.scope.sheet_reads.add((name, modified))
+        found = rules.sheet[name].type
+        if modified and name in rules.modified:
+            self.modified.add(f"{self.source(node.parts[0])}.{name}")
+            found = found._replace(low=None, high=None)
+        tree = call(sheets.current_value if modified else sheets.base_value, self.scope.cast(), owner, constant(name))
+        return self.show(node, tree), found
+
+    def _no_field(self, node: Syntax, known: list[str], noun: str) -> Typed:
+        name = Syntax("name", node.end - len(node.value), node.end)
+        message = f"{self.source(node.parts[0])} has no field {quoted(node.value)}"
+        return self.error(name, "unknown-field", message, suggest(node.value, known, "" if known else f"it is {noun}"))
+
+    def _index(self, node: Syntax, wanted: Type) -> Typed:
+        owner, found = self.of(node.parts[0])
+        if found.kind not in ("list", "record", "any"):
+            return self.error(node, "wrong-type", f"[...] needs a list, not {found.noun}", "only lists have items")
+        key = {"list": INTEGER, "record": Type("text", choices=tuple(found.fields))}.get(found.kind, ANY)
+        item = reduce(either, (each.type for each in found.fields.values())) if found.fields else found.item
+        tree = call(operators.item_of, owner, self.fitting(node.parts[1], key, "[...]")[0])
+        return self.show(node, tree), item
+
+    def _slice(self, node: Syntax, wanted: Type) -> Typed:
+        owner, found = self.fitting(node.parts[0], LIST, "a slice")
+        edges = (self.fitting(part, INTEGER._replace(optional=True), "a slice")[0] for part in node.parts[1:])
+        return self.show(node, call(operators.slice_of, owner, *edges)), found
+
+    def _each(self, node: Syntax, wanted: Type) -> Typed:
+        scope = self.scope
+        source, found = self.fitting(node.parts[1], LIST, "for")
+        name, outer = scope.hidden_variable(), dict(self.items)
+        self.items[node.value] = variable(name), found.item
+        with scope.collecting() as test_rolls:
+            tests = [self.test(part)[0] for part in node.parts[2:]]
+        with scope.collecting() as item_rolls:
+            item, made = self.of(node.parts[0], wanted.item)
+        self.items = outer
+        if not test_rolls and not item_rolls:
+            return ast.ListComp(item, [ast.comprehension(variable(name), source, tests, 0)]), Type("list", of=made)
+        result = scope.hidden_variable()
+        keep = (*item_rolls, loops.append(result, self.expression(item)))
+        body = (*test_rolls, Branch(self.expression(tests[0]), (keep, ()))) if tests else keep
+        scope.emit(Assign(result, Expression(constant(()))), *loops.over(scope, self.expression(source), name, body))
+        return variable(result), Type("list", of=made)
+
+
+def _words(other: Type) -> Type:
+    """The words that a bare name beside this could mean."""
+    if other.kind == "list":
+        return Type("list", of=_words(other.item))
+    return Type("text", choices=other.choices) if other.kind == "text" and other.choices else ANY

@@ -1,0 +1,35 @@
+"""The list of verbs, and the lowering of a list of steps."""
+
+from collections.abc import Callable, Sequence
+
+from ..nodes import Map
+from ..problems import quoted
+from .scope import Scope
+
+Verb = Callable[[Scope, Map], None]
+VERBS: dict[str, Verb] = {}
+
+
+def verb(name: str) -> Callable[[Verb], Verb]:
+    def register(lower: Verb) -> Verb:
+        VERBS[name] = lower
+        return lower
+
+    return register
+
+
+def verb_of(step: Map) -> str:
+    return next(str(key) for key in step if key in VERBS)
+
+
+def lower_steps(scope: Scope, steps: Sequence[Map]) -> None:
+    for step in steps:
+        if step.damaged:
+            scope.damaged = True
+            continue
+        if (name := step.get("id")) is not None and (first := scope.step_ids.setdefault(name, name)) is not name:
+            message = f"two steps have the id {quoted(name)}; the other is at {first.place}"
+            scope.report.error(name, "repeated-id", message, "give each step its own id")
+        scope.mark("step", verb_of(step), step)
+        scope.purpose = ""
+        VERBS[verb_of(step)](scope, step)
