@@ -1,0 +1,192 @@
+"""Reads an example into something to run and something to expect. `check` does this too, and stops there."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from ..characters.describing import read_character
+from ..fields import Field, Type, match_name, read, read_number, read_some
+from ..keys import Span, parse_key
+from ..meter import METER
+from ..nodes import Map, Node, Report, Text, items, plain, section
+from ..problems import Error, Fault, listed, quoted
+from ..program import Example, Program
+from ..running.answers import Answers
+from ..running.runs import Task
+from ..running.scenes import Scene
+from ..running.tasks import find_procedure, find_table, make_task, new_cast, read_options
+from ..values import Number, Value
+
+_ACTIONS = ("run", "next", "wait", "event", "apply", "remove")
+
+
+class Bound(NamedTuple):
+    """What one figure of an output's odds should be: the chance of a value or a range, or the mean."""
+
+    output: str
+    written: Text
+    of: Value
+    low: Number | None
+    high: Number | None
+
+
+class Plan(NamedTuple):
+    task: Task | None
+    """None if the example expects its inputs to be turned down, and they are."""
+    dice: list[int]
+    answers: Any
+    expected: dict[str, tuple[Value, Type]]
+    bounds: list[Bound]
+
+
+class Unusable(Exception):
+    def __init__(self, where: Node, fault: Fault) -> None:
+        super().__init__(str(fault))
+        self.where = where
+        self.fault = fault
+
+
+@contextmanager
+def _at(where: Node) -> Iterator[None]:
+    try:
+        yield
+    except (Fault, Error) as error:
+        message, _, hint = str(error).partition("; ")
+        raise Unusable(where, error if isinstance(error, Fault) else Fault(message, hint)) from None
+
+
+def check_example(program: Program, example: Example, report: Report) -> None:
+    try:
+        plan_of(program, example)
+    except Unusable as unusable:
+        fault = unusable.fault
+        code = "limit" if fault.code == "limit" else "bad-example"
+        report.error(unusable.where, code, fault.message, fault.hint or "correct the example")
+
+
+def expects_refusal(node: Map) -> bool:
+    return "refused" in node and bool(read(node["refused"], Type("boolean")))
+
+
+def plan_of(program: Program, example: Example) -> Plan:
+    node = example.node
+    with _at(node):
+        if sum(("expect" in node or "says" in node, "odds" in node, expects_refusal(node))) != 1:
+            raise Fault("an example needs just one of expect, odds and refused: true", "add one, or split it in two")
+        if "odds" in node and "dice" in node:
+            raise Fault("odds take in every roll, so this example cannot have dice", "take the dice away")
+    _each_fits(section(node, "options"), program.options, program.id, "option")
+    scene = Scene(program, new_cast(program, read_options(program, plain(section(node, "options")))))
+    for name, given in section(node, "characters").items():
+        with _at(name):
+            scene.cast = scene.cast.with_character(str(name), read_character(scene.cast.rules, name, plain(given)))
+    if not _perform(scene, example):
+        return Plan(None, [], None, {}, [])
+    for action in items(node, "then"):
+        with _at(action):
+            _act(scene, action)
+    for name, answer in section(node, "answers").items():
+        with _at(name):
+            Answers({name: plain(answer)}, program.questions)
+    expected = {}
+    for written, value in section(node, "expect").items():
+        with _at(written):
+            wanted = scene.outputs[name := scene.watch(written)].type
+        with _at(value):
+            expected[name] = _read(name, value, wanted._replace(optional=True) if wanted.choices else wanted), wanted
+    bounds = [bound for name, chances in section(node, "odds").items() for bound in _bounds(scene, name, chances)]
+    return Plan(
+        scene.task(), [_face(each) for each in items(node, "dice")], plain(section(node, "answers")), expected, bounds
+    )
+
+
+def _perform(scene: Scene, example: Example) -> bool:
+    program, given = scene.program, section(example.node, "inputs")
+    if not example.procedure and not example.table:
+        return True
+    routine = find_table(program, example.table, given) if example.table else find_procedure(program, example.procedure)
+    simple = {
+        name: field
+        for name, field in routine.inputs.items()
+        if "character" not in (field.type.kind, field.type.item.kind)
+    }
+    try:
+        for name, value in given.items():
+            if not match_name(name.partition(".")[0], routine.inputs.keys() - simple.keys()) and "." not in name:
+                with _at(name):
+                    read_some({name: plain(value)}, simple, routine.name, "input")
+    except Unusable as unusable:
+        if expects_refusal(example.node) and unusable.fault.code == "bad-value":
+            return False
+        raise
+    with _at(example.node["name"]):
+        cast = scene.cast if "characters" in example.node else None
+        scene.perform(make_task(program, routine, plain(given), plain(section(example.node, "options")), cast))
+    return True
+
+
+def _each_fits(given: Map, fields: dict[str, Field], owner: str, noun: str) -> None:
+    for name, value in given.items():
+        with _at(name):
+            read_some({name: plain(value)}, fields, owner, noun)
+
+
+def _act(scene: Scene, node: Map | Text) -> None:
+    action = {str(node): "1"} if isinstance(node, Text) else plain(node)
+    verbs = [key for key in action if key in _ACTIONS]
+    if len(verbs) != 1 or (isinstance(node, Text) and node != "next"):
+        raise Fault(
+            "this is not one action", f"write next, or one of {listed((f'{each}:' for each in _ACTIONS), 'or')}"
+        )
+    match verbs[0]:
+        case "run":
+            scene.run(action["run"], action.get("inputs") or {})
+        case "next":
+            for _ in range(_read("next", action["next"], Type("integer", low=1, high=1000))):
+                METER.spend(100)
+                scene.next_turn()
+        case "wait":
+            scene.wait(action["wait"])
+        case "event":
+            scene.event(action["event"], action.get("to"))
+        case "apply":
+            scene.apply(action["apply"], action.get("to", ""), action.get("for"), action.get("with"))
+        case _:
+            scene.remove(action["remove"], action.get("from", ""))
+
+
+def _read(name: str, value: Any, wanted: Type) -> Value:
+    try:
+        return read(plain(value), wanted)
+    except Fault as fault:
+        raise fault.about(name) from None
+
+
+def _face(text: Text) -> int:
+    with _at(text):
+        return 100 if text == "00" else int(_read("a die", text, Type("integer")))
+
+
+def _bounds(scene: Scene, written: Text, chances: Map) -> Iterator[Bound]:
+    with _at(written):
+        wanted = scene.outputs[name := scene.watch(written)].type
+    for key, figure in chances.items() if isinstance(chances, Map) else ():
+        with _at(key):
+            numeric = wanted.kind in ("integer", "number", "any")
+            if key == "mean" and (numeric or wanted.kind == "boolean"):
+                of: Value = "mean"
+            elif numeric and read_number(key) is None and isinstance(span := parse_key(key, False), Span):
+                of = span
+            else:
+                of = (_read(name, key, wanted),)
+        with _at(figure):
+            ends = [figure.get(end) for end in ("min", "max")] if isinstance(figure, Map) else [figure, figure]
+            yield Bound(name, key, of, *(None if end is None else _figure(end) for end in ends))
+
+
+def _figure(text: Text) -> Number:
+    number = read_number(text.strip().removesuffix("%"))
+    if number is None:
+        raise Fault(f"{quoted(text)} is not a chance", "write 1/4, 0.25 or 25%, or min: and max: for a range")
+    return Fraction(number, 100) if text.strip().endswith("%") else number

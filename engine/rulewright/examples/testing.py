@@ -1,0 +1,125 @@
+"""Runs a ruleset's examples."""
+
+from collections import Counter
+from fractions import Fraction
+from typing import NamedTuple
+
+from ..fields import Type
+from ..keys import Span
+from ..meter import METER
+from ..nodes import items
+from ..primitives import Mark
+from ..problems import Error, Refused, quoted
+from ..program import Example, Program
+from ..running.runs import Task, play
+from ..running.trace import Tracer
+from ..values import Number, Value, as_text, as_written, is_number, to_python
+from .plans import Bound, Plan, Unusable, expects_refusal, plan_of
+
+
+class Outcome(NamedTuple):
+    name: str
+    file: str
+    line: int
+    status: str
+    """passed, failed, or changed: an example of a base that a house rule makes come out otherwise."""
+    differences: list[str]
+
+
+class Tested(NamedTuple):
+    outcomes: list[Outcome]
+    unreached: list[Mark]
+
+
+def run_examples(program: Program) -> Tested:
+    reached: set[int] = set()
+    outcomes = []
+    for example in program.examples:
+        differences, place = _differences(program, example, reached), example.node.place
+        status = "passed" if not differences else "failed" if place.source is program.sources[0] else "changed"
+        outcomes.append(Outcome(example.title, place.source.name, place.line, status, differences))
+    own = [mark for mark in program.marks if mark.place.source is program.sources[0] and mark.kind != "roll"]
+    return Tested(outcomes, [mark for mark in own if id(mark) not in reached])
+
+
+def _differences(program: Program, example: Example, reached: set[int]) -> list[str]:
+    METER.start(program.limits)
+    refusal = expects_refusal(example.node)
+    tracer = Tracer(room=-1)
+    try:
+        plan = plan_of(program, example)
+        if plan.task is None:
+            return []
+        if plan.bounds:
+            return _odds_differences(plan.task, plan)
+        result = play(plan.task, plan.answers, plan.dice, defaults=True, tracer=tracer)
+    except Refused as refused:
+        return [] if refusal else [f"it was refused: {refused}"]
+    except (Unusable, Error) as error:
+        return [str(error)]
+    finally:
+        reached |= tracer.reached
+    if needs := result.needs:
+        if needs["kind"] == "dice":
+            return [f"it needs {needs['count']} more {needs['die']}, for {needs['why']}"]
+        return [f"it needs the answer {needs['name']}, to {quoted(needs['prompt'])}"]
+    if refusal:
+        return ["it should have been refused, but was not"]
+    unsaid = [words for words in items(example.node, "says") if not any(words in line for line in result.narration)]
+    return [
+        f"{name}: expected {as_written(value)}, got {as_written(result.outputs[name])}"
+        for name, (value, wanted) in plan.expected.items()
+        if not _same(to_python(value), result.outputs[name], wanted)
+    ] + [f"the narration never says {quoted(words)}" for words in unsaid]
+
+
+def _same(expected: Value, got: Value, wanted: Type) -> bool:
+    """Lists of words compare in any order."""
+    if wanted.item.kind == "text" and wanted.item.choices and expected and got:
+        return Counter(expected) == Counter(got)
+    return bool(expected == got) or (wanted.kind == "any" and as_text(expected) == as_text(got))
+
+
+def _odds_differences(task: Task, plan: Plan) -> list[str]:
+    from ..analysis.exact import exact_odds
+
+    odds = exact_odds(task, plan.answers, list(dict.fromkeys(bound.output for bound in plan.bounds)))
+    differences = []
+    for bound in plan.bounds:
+        if bound.of == "mean":
+            got = odds.mean(bound.output)
+            slack = Fraction(1, 10**6) if odds.unresolved else 0
+            least, most = (None, None) if got is None else (got - slack, got + slack)
+        else:
+            least = got = sum(
+                (chance for value, chance in odds[bound.output].items() if _holds(bound, value)), Fraction()
+            )
+            most = got + odds.unresolved
+        if least is None or most is None or not _meets(bound, least, most):
+            what = "the mean" if bound.of == "mean" else f"the chance of {bound.written}"
+            differences.append(f"{bound.output}: {what} should be {_wanted(bound)}, but is {_figure(got)}")
+    return differences
+
+
+def _holds(bound: Bound, value: Value) -> bool:
+    if isinstance(bound.of, Span):
+        return is_number(value) and bound.of.low <= value <= bound.of.high
+    return bool(as_text(value) == as_text(bound.of[0]))
+
+
+def _meets(bound: Bound, least: Number, most: Number) -> bool:
+    """What a cut tail left unresolved could belong to any value, so the true figure lies in a range."""
+    return (bound.low is None or most >= bound.low) and (bound.high is None or least <= bound.high)
+
+
+def _wanted(bound: Bound) -> str:
+    if bound.low == bound.high:
+        return _figure(bound.low)
+    ends = (("at least", bound.low), ("at most", bound.high))
+    return " and ".join(f"{words} {_figure(end)}" for words, end in ends if end is not None)
+
+
+def _figure(number: Number | None) -> str:
+    if number is None:
+        return "undefined"
+    return as_text(Fraction(number)) if number.denominator < 10**5 else f"about {float(number):.6g}"

@@ -1,0 +1,1 @@
+"""Runs primitives, and words what happened."""

@@ -1,0 +1,38 @@
+"""Turns a fault in the middle of a run into an error that names the file, the line and the values."""
+
+import re
+from collections.abc import Mapping
+
+from ..nodes import Node, Place
+from ..primitives import Ask, Assign, Branch, Invoke, Loop, Primitive, Refuse, Roll, Say
+from ..problems import Error, Fault, failure
+from ..values import Value, as_written
+
+
+def origin_of(primitive: Primitive) -> Node | None:
+    match primitive:
+        case Invoke():
+            return primitive.origin
+        case Assign(value=held) | Roll(dice=held) | Branch(test=held) | Loop(test=held):
+            return held.origin
+        case Ask(prompt=held) | Say(text=held) | Refuse(message=held):
+            return held.origin
+    return None
+
+
+def run_error(fault: Fault, place: Place | None, variables: Mapping[str, Value]) -> Error:
+    code = "limit" if fault.code == "limit" else "run-error"
+    if place is None:
+        return Error(str(fault), code if code == "limit" else "bad-input")
+    written = place.written()
+    shown = [
+        f"{name} = {as_written(value)}"
+        for name, value in variables.items()
+        if name[0] != "$" and name != "jobs" and _mentions(written, name)
+    ]
+    message = f"{fault.message} (with {', '.join(shown[:12])})" if shown else fault.message
+    return failure([place.problem(code, message, fault.hint)], code)
+
+
+def _mentions(written: str, name: str) -> bool:
+    return name in written and re.search(rf"(?<![\w.]){re.escape(name)}(?!\w)", written) is not None

@@ -1,0 +1,126 @@
+"""Turns what a caller asked for into a task: names matched, values typed, characters cast."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Any, TypeVar
+
+from ..characters.describing import known_name, parts_of, read_character
+from ..characters.state import Cast, Character, Clock
+from ..fields import ANY, Field, by_name, match_name, read_all, read_some
+from ..limits import Limits
+from ..meter import METER
+from ..nodes import Report, lone_text, map_at
+from ..primitives import Assign, Routine
+from ..problems import Error, Fault, failure, quoted, suggest
+from ..program import Program
+from ..steps.formulas import lower
+from ..steps.scope import Context, Scope
+from ..steps.tellings import measured
+from ..values import Record, Value, Who
+from .runs import Task
+
+Found = TypeVar("Found")
+
+
+def _find(program: Program, name: object, known: Mapping[str, Found], noun: str) -> Found:
+    if (found := match_name(name, known)) is None:
+        message = f"{program.id} has no {noun} {quoted(name)}; {suggest(str(name), known)}"
+        raise Error(message, "not-found")
+    return known[found]
+
+
+def find_procedure(program: Program, name: object) -> Routine:
+    return _find(program, name, program.procedures, "procedure")
+
+
+def find_table(program: Program, name: object, inputs: Any) -> Routine:
+    """A table as a routine whose outputs are its columns. Its key is rolled, unless it is among the inputs."""
+    table = _find(program, name, program.tables, "table")
+    keyed = table.roll is None or (isinstance(inputs, Mapping) and any(match_name(key, ["key"]) for key in inputs))
+    inner = table.finder if keyed else table.drawer
+    types = {"key": Field(table.key_type), "column": Field(table.column_type)}
+    routine = Routine(table.name, {key: types.get(key, field) for key, field in inner.inputs.items()}, table.columns)
+    routine.body, routine.uses_cast, routine.set_at = inner.body, inner.uses_cast, inner.set_at
+    return routine
+
+
+def find_either(program: Program, name: object, inputs: Any) -> Routine:
+    if match_name(name, program.tables) and not match_name(name, program.procedures):
+        return find_table(program, name, inputs)
+    return _find(program, name, {**dict.fromkeys(program.tables), **program.procedures}, "procedure or table")  # type: ignore[return-value]
+
+
+def read_options(program: Program, options: Any) -> Mapping[str, Value]:
+    if options is None:
+        return program.default_options
+    return {**program.default_options, **read_some(options, program.options, program.id, "option")}
+
+
+def make_task(program: Program, routine: Routine, inputs: Any, options: Any, cast: Cast | None = None) -> Task:
+    """With a `cast`, characters are given by name and the options are its own."""
+    METER.start(program.limits)
+    try:
+        chosen = cast.options if cast else read_options(program, options)
+        inputs = {} if inputs is None else inputs
+        if cast is None and not routine.uses_cast:
+            return Task(program, routine, read_all(inputs, routine.inputs, routine.name, "input"), chosen)
+        return _with_characters(program, routine, inputs, cast or new_cast(program, chosen), open_cast=cast is None)
+    except Fault as fault:
+        raise fault.as_error() from None
+
+
+def new_cast(program: Program, options: Mapping[str, Value]) -> Cast:
+    return Cast(program.characters, Record(dict(options)), Record({}), Clock())
+
+
+def _with_characters(program: Program, routine: Routine, inputs: Any, cast: Cast, open_cast: bool) -> Task:
+    characters: dict[str, Character] = dict(cast.characters)
+
+    def named(label: str, given: Any) -> Any:
+        if given is None or (isinstance(given, str) and given.lower() == "none" and given not in characters):
+            return None
+        if isinstance(given, str) and not open_cast:
+            return Who(known_name(given, characters, "character"))
+        own = given.get("name") if isinstance(given, Mapping) and "name" not in cast.rules.sheet else None
+        name = given if isinstance(given, str) else str(own or label)
+        character = read_character(cast.rules, name, {} if isinstance(given, str) else given)
+        if characters.setdefault(name, character) != character and not isinstance(given, str):
+            raise Fault(f"there are two characters called {quoted(name)}", "give each its own name")
+        return Who(name)
+
+    if isinstance(inputs, Mapping):
+        try:
+            inputs = by_name(inputs, routine.inputs, "has no input")
+        except Fault as fault:
+            raise fault.about(routine.name) from None
+        for name, given in inputs.items():
+            wanted = routine.inputs[name].type
+            if wanted.kind == "character":
+                inputs[name] = named(name, given)
+            elif wanted.item.kind == "character" and isinstance(given, str | list | tuple):
+                several = [each.strip() for each in given.split(",") if each] if isinstance(given, str) else given
+                inputs[name] = [named(f"{name}_{number}", each) for number, each in enumerate(several, 1)]
+    values = read_all(inputs, routine.inputs, routine.name, "input")
+    cast = Cast(cast.rules, cast.options, Record(characters), cast.clock)
+    for part in parts_of(tuple(values.values())):
+        if type(part) is Who:
+            cast.character(part)
+    return Task(program, routine, values, cast.options, cast)
+
+
+@lru_cache(maxsize=256)
+def expression_task(expression: str, limits: Limits) -> Task:
+    text, report = lone_text(expression, "expression"), Report()
+    program = Program(map_at(text.place), [], limits, "")
+    scope = Scope(Context(program, report), Routine("roll", {}, {"value": Field(ANY)}))
+    METER.start(limits)
+    try:
+        scope.mark("step", "roll", text)
+        lowered = lower(scope, text)
+        scope.emit(Assign("value", lowered.expression, measured("total:", lowered.formula)._replace(sets="value")))
+        scope.finish()
+    except Report.Full:
+        pass
+    if report.failed:
+        raise failure(report.problems, "bad-input")
+    return Task(program, scope.routine, {}, {})

@@ -1,0 +1,149 @@
+"""Words a run as it happens: one entry for each step, table roll and row."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from ..dice.terms import Dice
+from ..expressions.evaluation import Expression
+from ..meter import METER
+from ..primitives import Formula, Invoke, Mark, Telling, Working
+from ..problems import Fault, shorten
+from ..values import Value, as_text, as_written, is_number, to_json
+
+Entry = dict[str, Any]
+_ENTRY_LENGTH = 40
+_UNREACHED = object()
+
+
+class Tracer:
+    def __init__(self, room: int) -> None:
+        self.entries: list[Entry] = []
+        self.reached: set[int] = set()
+        self._room = room
+        self._lines = 0
+        self._entry: Entry | None = None
+        self._depth = 0
+        self._bearer: str | None = None
+        self._callers: list[tuple[Entry | None, int, str | None, dict[str, Value]]] = []
+        self._rolled: dict[str, Value] = {}
+
+    def mark(self, mark: Mark) -> None:
+        self.reached.add(id(mark))
+        if mark.kind != "branch":
+            self._begin(mark.verb, mark)
+
+    def _begin(self, verb: str, mark: Mark | None) -> None:
+        self._rolled = {}
+        if self._room < 0:
+            return
+        self._entry = {
+            "verb": verb,
+            "id": mark and mark.id,
+            "note": mark and mark.note,
+            "file": mark and mark.place.source.name,
+            "line": mark and mark.place.line,
+            "in": mark and mark.within,
+            "depth": self._depth + (mark.depth if mark else 0),
+            "expression": None,
+            "dice": [],
+            "set": {},
+            "lines": [],
+            **({"character": self._bearer} if self._bearer else {}),
+        }
+        self.entries.append(self._entry)
+        self._use(_ENTRY_LENGTH + len(self._entry["note"] or ""))
+
+    def _use(self, length: int) -> None:
+        if self._room >= 0 > self._room - length:
+            self._room = 10**6
+            self._begin("cut", None)
+            self.line("notice", "The trace stops here, at its limit (trace_length). The result is complete.")
+            self._room = 0
+        self._room -= length
+
+    def line(self, kind: str, text: str) -> None:
+        if self._room < 0:
+            return
+        if self._entry is None:
+            self._begin("time", None)
+        assert self._entry is not None
+        # A step that calls out gets lines after those of later entries, so each line is numbered.
+        self._entry["lines"].append({"kind": kind, "text": text, "order": self._lines})
+        self._lines += 1
+        self._use(len(text))
+
+    def _set(self, name: str, value: Value) -> None:
+        if self._entry and self._room >= 0:
+            self._entry["set"][name] = shown = to_json(value)
+            self._use(1 if isinstance(shown, int) else len(str(shown)))
+
+    def tell(self, telling: Telling, frame: Mapping[str, Value], value: Value) -> None:
+        if self._room < 0:
+            return
+        working = self._working(telling.formula, frame) if telling.formula else Working()
+        if self._entry and telling.formula:
+            filled = f"{telling.sets} = {working.filled}" if telling.sets else working.filled
+            self._entry["expression"] = "; ".join(filter(None, (self._entry["expression"], filled)))
+        kind = telling.kind if telling.kind != "guard" else "test" if value else "skipped"
+        for text in filter(None, telling.words(working, value).split("\n")):
+            self.line(kind, text)
+        if telling.sets:
+            self._set(telling.sets, value)
+
+    def _working(self, formula: Formula, frame: Mapping[str, Value]) -> Working:
+        """Of `a if c else b`, only the side that was taken is filled in."""
+        source, filled, at = formula.source, [], 0
+        cuts = [
+            (*(if_true if taken else if_false), None)
+            for test, if_true, if_false in formula.choices
+            if (taken := self._peek(test, frame)) is not _UNREACHED
+        ]
+        for start, end, part in sorted([*formula.holes, *cuts], key=lambda hole: (hole[0], -hole[1])):
+            value = _UNREACHED if start < at else "" if part is None else self._peek(part, frame)
+            if value is not _UNREACHED:
+                text = "" if part is None else as_written(value)
+                could_mislead = is_number(value) and (text[0] == "-" or "/" in text) and end - start < len(source)
+                filled += [source[at:start], f"({text})" if could_mislead else text]
+                at = end
+        return Working(*(" ".join(text.split()) for text in (source, "".join(filled) + source[at:])))
+
+    def _peek(self, part: Expression, frame: Mapping[str, Value]) -> Value:
+        """Dice on the side of an `if` that was not taken have no value, nor has what would fail there."""
+        if any(name not in (self._rolled if name[1:].isdigit() and name[0] == "$" else frame) for name in part.reads):
+            return _UNREACHED
+        work_left = METER.work_left
+        try:
+            return part.evaluate(frame)
+        except Fault:
+            return _UNREACHED
+        finally:
+            self._room -= min(self._room, (work_left - METER.work_left) // 4)
+            METER.work_left = work_left
+
+    def rolled(self, target: str, dice: Dice, faces: list[int], events: list[str], value: Value) -> None:
+        self._rolled[target] = value
+        if self._entry and self._room >= 0 and dice.terms:
+            self._entry["dice"] += faces
+            self._room -= min(self._room, 2 * len(faces))
+            account = shorten("; ".join(events), 2000)
+            total = "" if account == as_text(value) else f" → {as_written(value)}"
+            self.line("dice" if faces else "detail", f"rolled {dice}: {account}{total}")
+
+    def answered(self, name: str, prompt: str, answer: Value, by_default: bool) -> None:
+        shown = ("yes" if answer else "no") if isinstance(answer, bool) else as_text(answer)
+        self.line("answer", f"{prompt} {shown}{' (the default)' if by_default else ''}")
+        self._set(name, answer)
+
+    def enter(self, invoke: Invoke, frame: Mapping[str, Value]) -> None:
+        is_call = invoke.shown and self._entry is not None and self._entry["verb"] == "call"
+        if is_call:
+            self.line("call", f"{invoke.routine.name}:")
+        self._callers.append((self._entry, self._depth, self._bearer, self._rolled))
+        self._depth = self._entry["depth"] + is_call if self._entry and self._entry["verb"] != "time" else 0
+        if "." in invoke.routine.name:
+            self._bearer = str(frame["self"])
+
+    def leave(self, invoke: Invoke, frame: Mapping[str, Value]) -> None:
+        self._entry, self._depth, self._bearer, self._rolled = self._callers.pop()
+        for name in (invoke.into,) if invoke.shown and invoke.into else invoke.spread:
+            self._set(name, frame[name])
