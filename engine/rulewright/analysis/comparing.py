@@ -1,0 +1,38 @@
+"""Two sets of odds, side by side."""
+
+from fractions import Fraction
+from typing import Any
+
+from ..problems import Error
+from ..values import is_number, to_json
+from .results import Odds, reading_order
+
+
+def compare(first: Odds, second: Odds) -> dict[str, Any]:
+    """For each output that both have, the change in its mean and in each chance. Ready for JSON."""
+    if not (isinstance(first, Odds) and isinstance(second, Odds)):
+        raise Error("compare takes two results of odds")
+    return {
+        "outputs": {name: _output(first, second, name) for name in first if name in second},
+        "unresolved": _pair(first.unresolved, second.unresolved),
+        "refused": _pair(first.refused, second.refused),
+        "estimated": bool(first.runs or second.runs),
+    }
+
+
+def _output(first: Odds, second: Odds, name: str) -> dict[str, Any]:
+    one, other = first[name], second[name]
+    values = list({**one, **other})
+    if any(map(is_number, values)):
+        values.sort(key=reading_order)
+    never = Fraction(0)
+    return {
+        "mean": _pair(first.mean(name), second.mean(name)),
+        "chances": [{"value": to_json(each), **_pair(one.get(each, never), other.get(each, never))} for each in values],
+    }
+
+
+def _pair(first: Fraction | None, second: Fraction | None) -> dict[str, float | None]:
+    change = None if first is None or second is None else second - first
+    figures = {"first": first, "second": second, "change": change}
+    return {key: None if figure is None else float(figure) for key, figure in figures.items()}

@@ -1,0 +1,76 @@
+"""Exact odds: cuts endless tails ever finer until what is left unresolved is small enough."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from operator import itemgetter
+from typing import Any
+
+from ..limits import exceeded
+from ..meter import METER
+from ..nodes import Place, Source
+from ..problems import Fault
+from ..running.answers import Answers
+from ..running.runs import Task
+from ..values import to_python
+from .computing import boxed, unboxed
+from .following import Call, Follower, too_large
+from .results import Odds, tabulate
+from .spreads import mapped
+from .worlds import Outcome
+
+MOST_UNRESOLVED = Fraction(1, 10**9)
+_FIRST_TAIL = Fraction(1, 5 * 10**10)
+_FIRST_DEPTH = 16
+
+
+def exact_odds(task: Task, answers: Any, outputs: Sequence[str]) -> Odds:
+    limits = task.program.limits
+    METER.start(limits)
+    METER.work_left = limits.odds_work
+    anywhere = task.program.tree.place if task.program.sources else Place(Source("expression", ""))
+    try:
+        given = Answers(answers, task.program.questions).one_each()
+        tail, deepest = _FIRST_TAIL, min(_FIRST_DEPTH, limits.call_depth)
+        while True:
+            follower = Follower(task.options, given, tail, deepest)
+            outcomes = _each_output(follower, task, outputs)
+            unresolved, refused = _lost(outcomes[0])
+            if unresolved < MOST_UNRESOLVED:
+                break
+            if follower.depth_cuts and deepest == limits.call_depth:
+                raise too_large(exceeded(limits, "call_depth"), follower.cut_at or anywhere)
+            tail /= 10 if follower.depth_cuts else max(10, int(4 * unresolved / MOST_UNRESOLVED))
+            deepest = min(2 * deepest, limits.call_depth)
+        chances = {
+            name: tabulate(
+                task.routine.outputs[name].type,
+                {unboxed(row[0]): weight for row, weight in spread.weights.items()},
+                spread.total,
+            )
+            for name, (spread, _) in zip(outputs, outcomes, strict=False)
+        }
+    except Fault as fault:
+        raise too_large(fault, anywhere) if fault.code == "limit" else fault.as_error() from None
+    except RecursionError:
+        raise too_large(exceeded(limits, "nesting"), anywhere) from None
+    questions = {
+        name: {"from": taken["from"], "values": [to_python(unboxed(value)) for value in taken["values"]]}
+        for name, taken in follower.questions.items()
+    }
+    return Odds(chances, unresolved, refused, questions)
+
+
+def _each_output(follower: Follower, task: Task, outputs: Sequence[str]) -> list[Outcome]:
+    """One at a time, which is far cheaper than all together, unless that cuts their tails differently."""
+    arguments = tuple((name, boxed(value)) for name, value in task.frame.items())
+    each: list[tuple[str, ...]] = [(name,) for name in outputs] or [()]
+    outcomes = [follower.follow(Call(task.routine, wanted, arguments)) for wanted in each]
+    if len(set(map(_lost, outcomes))) == 1:
+        return outcomes
+    spread, refused = follower.follow(Call(task.routine, tuple(outputs), arguments))
+    return [Outcome(mapped(spread, itemgetter(slice(at, at + 1))), refused) for at in range(len(outputs))]
+
+
+def _lost(outcome: Outcome) -> tuple[Fraction, Fraction]:
+    finished = Fraction(sum(outcome.spread.weights.values()), outcome.spread.total)
+    return 1 - finished - outcome.refused, outcome.refused

@@ -1,0 +1,264 @@
+"""Follows every outcome of a routine at once: the counterpart of the interpreter."""
+
+import ast
+from collections.abc import Mapping
+from fractions import Fraction
+from functools import cache
+from typing import Any, NamedTuple
+
+from ..expressions.evaluation import Expression, call, constant
+from ..fields import NO_DEFAULT, Type, conform
+from ..meter import METER
+from ..nodes import Place
+from ..primitives import CAST, Ask, Assign, Branch, Invoke, Loop, Refuse, Roll, Routine, Stop
+from ..problems import Error, Fault, failure
+from ..running.answers import Answers
+from ..running.errors import origin_of, run_error
+from ..values import Record, Value
+from .computing import Computer, boxed, unboxed
+from .pools import dice_spread
+from .slicing import Slice, Slicer, Step, targets_of
+from .spreads import Spread, mapped, reduced
+from .worlds import NEVER, Outcome, Row, World, merged
+
+_ARM = "$arm"
+_STEP_COST = 80
+_CALLS_A_STACK = 12
+_LONGEST_WEIGHT = 1000
+
+
+class Call(NamedTuple):
+    routine: Routine
+    wanted: tuple[str, ...]
+    arguments: tuple[tuple[str, Value], ...]
+
+
+class _TooDeepForPython(Exception):
+    """The call is worked out first, on an empty stack, and is then found among those remembered."""
+
+    def __init__(self, call: Call, depth: int) -> None:
+        self.call = call
+        self.depth = depth
+
+
+class _Ends:
+    """Where one call's runs have got to, apart from the end of its steps."""
+
+    def __init__(self, depth: int) -> None:
+        self.depth = depth
+        self.stopped: list[World] = []
+        self.refused = NEVER
+
+
+class Follower:
+    def __init__(self, options: Mapping[str, Value], answers: Answers, tail: Fraction, deepest: int) -> None:
+        self.options = {name: boxed(value) for name, value in options.items()}
+        self.answers = answers
+        self.tail = tail
+        self.deepest = deepest
+        self.depth_cuts = 0
+        self.cut_at: Place | None = None
+        self.questions: dict[str, dict[str, Any]] = {}
+        self._slicer = Slicer()
+        self._computer = Computer()
+        self._calls: dict[tuple[Call, int | None], Outcome] = {}
+        self._rolled = cache(self._roll_outcome)
+        self._arm_finders: dict[int, Expression] = {}
+        self._stack_base = 0
+
+    def follow(self, call: Call) -> Outcome:
+        pending = [(call, 0)]
+        while True:
+            try:
+                self._stack_base = pending[-1][1]
+                outcome = self._call(*pending[-1])
+            except _TooDeepForPython as deeper:
+                pending.append((deeper.call, deeper.depth))
+                continue
+            pending.pop()
+            if not pending:
+                return outcome
+
+    def _call(self, call: Call, depth: int) -> Outcome:
+        """A result that no depth limit touched holds at any depth."""
+        if (call, None) in self._calls:
+            return self._calls[call, None]
+        if (call, depth) in self._calls or depth > self.deepest:
+            self.depth_cuts += 1
+            return self._calls.get((call, depth), Outcome(Spread({}, 1)))
+        if depth - self._stack_base > _CALLS_A_STACK:
+            raise _TooDeepForPython(call, depth)
+        routine, ends, cuts = call.routine, _Ends(depth), self.depth_cuts
+        body = self._slicer.routine(routine, call.wanted)
+        known = {
+            **{name: boxed(value) for name, value in routine.presets.items()},
+            **self.options,
+            **dict(call.arguments),
+        }
+        last = self._block(body, World(Fraction(1), known), ends)
+        world = merged([each.only(call.wanted) for each in (*ends.stopped, last) if each])
+        spread = self._results(routine, call.wanted, world) if world else Spread({}, 1)
+        was_cut = self.depth_cuts > cuts
+        outcome = Outcome(self._pruned(spread) if was_cut else spread, ends.refused)
+        self._calls[call, depth if was_cut else None] = outcome
+        return outcome
+
+    def _results(self, routine: Routine, wanted: tuple[str, ...], world: World) -> Spread:
+        def fitted(name: str, value: Value) -> Value:
+            try:
+                return value if name == CAST else boxed(routine.result(name, unboxed(value)))
+            except Fault as fault:
+                origin = routine.origin_of(name)
+                raise fault if origin is None or fault.code == "limit" else run_error(fault, origin.place, {}) from None
+
+        whole, mass = world.flattened(wanted, world.factors), world.mass
+        METER.spend(4 * len(wanted) * len(whole.rows))
+        spread = mapped(Spread(whole.rows, whole.total), lambda row: tuple(map(fitted, wanted, row)))
+        return reduced(
+            {row: weight * mass.numerator for row, weight in spread.weights.items()}, whole.total * mass.denominator
+        )
+
+    def _pruned(self, spread: Spread) -> Spread:
+        """In recursion that branches, both the outcomes and the digits of their weights double at each level."""
+        least = spread.total * self.tail.numerator // (self.tail.denominator * 100)
+        weights, total = reduced(
+            {row: weight for row, weight in spread.weights.items() if weight > least}, spread.total
+        )
+        if (excess := total.bit_length() - _LONGEST_WEIGHT) > 0:
+            weights, total = {row: weight >> excess for row, weight in weights.items()}, (total >> excess) + 1
+        return Spread(weights, total)
+
+    def _block(self, block: Slice, start: World, ends: _Ends) -> World | None:
+        world: World | None = start.only(block.needs)
+        for step in block.steps:
+            if world is None:
+                break
+            try:
+                METER.spend(_STEP_COST + len(world.known) + world.mass.denominator.bit_length() // 10)
+                world = _HANDLERS[type(step.primitive)](self, step, step.primitive, world, ends)
+            except Fault as fault:
+                origin = origin_of(step.primitive)
+                place = step.place if origin is None else origin.place
+                if place is None:
+                    raise
+                raise (
+                    too_large(fault, place)
+                    if fault.code == "limit"
+                    else run_error(fault, place, self._computer.variables)
+                ) from None
+        return world
+
+    def _assign(self, step: Step, assign: Assign, world: World, ends: _Ends) -> World | None:
+        return self._computer.assign(world, assign.target, assign.value, step.keep)
+
+    def _roll(self, step: Step, roll: Roll, world: World, ends: _Ends) -> World | None:
+        dice_for, wanted = self._computer.function(roll.dice), roll.target in step.keep
+        targets = [roll.target] if wanted else []
+        return world.extended(
+            roll.dice.reads, targets, lambda key: self._rolled(dice_for(key), roll.faces, wanted), step.keep
+        )[0]
+
+    def _roll_outcome(self, dice: Value, faces: bool, wanted: bool) -> Outcome:
+        if not wanted and not any(each.name in ("!", "!!") for term in dice.terms for each in term.modifiers):
+            return Outcome(Spread({(): 1}, 1))
+        return Outcome(mapped(dice_spread(dice, faces, self.tail), lambda value: (value,) if wanted else ()))
+
+    def _arms(self, world: World, branch: Branch, keep: frozenset[str]) -> list[tuple[int, World]]:
+        if id(branch.test) not in self._arm_finders:
+            self._arm_finders[id(branch.test)] = Expression(call(Branch.arm_for, constant(branch), branch.test.tree))
+        finder = self._arm_finders[id(branch.test)]
+        return list(self._computer.assign(world, _ARM, finder, keep | {_ARM}).split(_ARM))
+
+    def _branch(self, step: Step, branch: Branch, world: World, ends: _Ends) -> World | None:
+        keep = frozenset(name for each in step.blocks for name, _ in each.reads)
+        after = (self._block(step.blocks[arm], part, ends) for arm, part in self._arms(world, branch, keep))
+        return merged([each for each in after if each])
+
+    def _loop(self, step: Step, loop: Loop, world: World, ends: _Ends) -> World | None:
+        (body,), exits, least = step.blocks, [], world.mass * self.tail
+        test, keep = Branch(loop.test, ()), step.keep | body.needs
+        going: World | None = world
+        while going:
+            arms = dict(self._arms(going, test, keep))
+            exits += [arms[1].only(step.keep)] if 1 in arms else []
+            if 0 in arms and not loop.counted and arms[0].mass < least:
+                break
+            METER.spend(_STEP_COST)
+            going = self._block(body, arms[0], ends) if 0 in arms else None
+        return merged(exits)
+
+    def _invoke(self, step: Step, invoke: Invoke, world: World, ends: _Ends) -> World | None:
+        routine, wanted = invoke.routine, step.wanted
+        values = {name: (each.reads, self._computer.function(each)) for name, each in invoke.arguments.items()}
+        passes_cast = routine.uses_cast and CAST in self._slicer.routine(routine, wanted).needs
+        reads = list(dict.fromkeys([*(name for each, _ in values.values() for name in each), *[CAST] * passes_cast]))
+        fields = [name for name in wanted if name != CAST]
+
+        def as_record(row: Row) -> Row:
+            return Record(dict(zip(fields, map(unboxed, row), strict=False))), *row[len(fields) :]
+
+        def outcome_for(key: Row) -> Outcome:
+            METER.spend(20 + 10 * len(values))
+            given = dict(zip(reads, key, strict=True))
+            arguments = [(CAST, given[CAST])] if passes_cast else []
+            for name, (own, value_of) in values.items():
+                value = unboxed(value_of(tuple(given[each] for each in own)))
+                arguments.append((name, boxed(routine.argument(name, value))))
+            if ends.depth == self.deepest:
+                self.cut_at = step.place or self.cut_at
+            outcome = self._call(Call(routine, wanted, tuple(arguments)), ends.depth + 1)
+            return outcome._replace(spread=mapped(outcome.spread, as_record)) if invoke.into else outcome
+
+        after, refused = world.extended(reads, targets_of(invoke, wanted), outcome_for, step.keep)
+        ends.refused += refused
+        return after
+
+    def _ask(self, step: Step, ask: Ask, world: World, ends: _Ends) -> World | None:
+        try:
+            given = self.answers.next_for(ask.target, ask.type)
+        except Fault as fault:
+            raise fault.as_error() from None
+        if given is not NO_DEFAULT:
+            tree: ast.expr = constant(given)
+        elif ask.default:
+            tree = call(_fit_default, ask.default.tree, constant(ask.type))
+        else:
+            raise Error(f"the question {ask.target} has no default, so its odds need an answer to it")
+        after = self._computer.assign(world, ask.target, Expression(tree), step.keep)
+        taken = self.questions.setdefault(
+            ask.target, {"from": "default" if given is NO_DEFAULT else "given", "values": {}}
+        )
+        taken["values"] |= dict.fromkeys(value for value, _ in after.split(ask.target))
+        return after
+
+    def _refuse(self, step: Step, refuse: Refuse, world: World, ends: _Ends) -> None:
+        ends.refused += world.mass
+
+    def _stop(self, step: Step, stop: Stop, world: World, ends: _Ends) -> None:
+        ends.stopped.append(world.only(step.keep))
+
+
+def too_large(fault: Fault, place: Place) -> Error:
+    work = f"it takes more than {METER.limits.odds_work:,} units of work"
+    cause = work if METER.work_left < 0 else fault.message
+    hint = "estimate it with --simulate 10000, or ask for fewer outputs with --of"
+    return failure([place.problem("too-large", f"this step grew too large for exact odds: {cause}", hint)], "too-large")
+
+
+def _fit_default(value: Value, wanted: Type) -> Value:
+    try:
+        return conform(value, wanted)
+    except Fault as fault:
+        raise fault.about("the default") from None
+
+
+_HANDLERS: dict[type, Any] = {
+    Assign: Follower._assign,
+    Roll: Follower._roll,
+    Branch: Follower._branch,
+    Loop: Follower._loop,
+    Invoke: Follower._invoke,
+    Ask: Follower._ask,
+    Refuse: Follower._refuse,
+    Stop: Follower._stop,
+}

@@ -1,0 +1,200 @@
+"""The distribution of a whole pool of dice: its sum, its count of successes, or its sorted faces."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from functools import cache, reduce
+
+from ..dice.terms import COUNTS, KEEPS, REROLLS, Dice, Modifier, Term
+from ..limits import exceeded
+from ..meter import METER
+from ..values import Value
+from .spreads import Spread, added, certain, charge, hold, joined, mapped, mixed
+
+Add = Callable[[Spread, Spread], Spread]
+
+
+def dice_spread(dice: Dice, faces: bool, tail: Fraction) -> Spread:
+    """About `tail` of each endless explosion is cut off."""
+    if faces:
+        return _Pool(dice.only_term(), True, tail).spread()
+    total = certain(0)
+    for term in dice.terms:
+        spread = _Pool(term, False, tail).spread()
+        total = added(total, spread if term.sign > 0 else mapped(spread, lambda value: -value))
+    return mapped(total, lambda value: value + dice.bonus) if dice.bonus else total
+
+
+def _merged(one: Spread, other: Spread) -> Spread:
+    return joined(one, other, lambda left, right: tuple(sorted(left + right)))
+
+
+class _Pool:
+    """The modifiers fall into stretches that treat each die alone, with keeps and drops between them."""
+
+    def __init__(self, term: Term, wants_faces: bool, tail: Fraction) -> None:
+        self.term = term
+        self.faces = term.faces
+        self.wants_faces = wants_faces
+        self.tail = tail / max(1, term.number)
+        self.fate = cache(self._fate)
+        self.extra_dice = cache(self._extra_dice)
+        keeps = [at for at, modifier in enumerate(term.modifiers) if modifier.name in KEEPS]
+        self.last_keep = max(keeps, default=-1)
+
+    def spread(self) -> Spread:
+        term, modifiers = self.term, self.term.modifiers
+        if not term.number:
+            return self.nothing(len(modifiers))
+        if term.number > METER.limits.dice:
+            raise exceeded(METER.limits, "dice")
+        hold(term.sides)
+        one_die = mixed(((1, self.fate(face, 0)) for face in self.faces), term.sides)
+        if self.last_keep < 0:
+            return self.repeated(one_die, self.adder(0))
+        at = self.stretch_end(0)
+        keeps, at = self.keeps_from(at)
+        if all(len(faces) == 1 for faces in one_die.weights):
+            ranks = reduce(_kept, keeps, range(term.number))
+            if at > self.last_keep and all(each.name in ("min", "max", *COUNTS) for each in modifiers[at:]):
+                return self.ranked(one_die, ranks, lambda face: next(iter(self.fate(face, at).weights)))
+            pool = self.ranked(one_die, ranks, lambda face: (face,))
+        else:
+            pool = self.kept_as_it_grows(one_die, keeps)
+        while True:
+            add, none = self.adder(at), self.nothing(at)
+            fates = (
+                (weight, reduce(add, (self.fate(face, at) for face in faces), none))
+                for faces, weight in pool.weights.items()
+            )
+            pool = mixed(fates, pool.total)
+            if at > self.last_keep:
+                return pool
+            keeps, at = self.keeps_from(self.stretch_end(at))
+            pool = _keeping(pool, keeps)
+
+    def stretch_end(self, at: int) -> int:
+        return next(end for end in range(at, self.last_keep + 1) if self.term.modifiers[end].name in KEEPS)
+
+    def keeps_from(self, at: int) -> tuple[Sequence[Modifier], int]:
+        modifiers, end = self.term.modifiers, at
+        while end < len(modifiers) and modifiers[end].name in KEEPS:
+            end += 1
+        return modifiers[at:end], end
+
+    def as_faces(self, at: int) -> bool:
+        """Whether the dice must still be told apart, or can already be summed."""
+        return self.wants_faces or at <= self.last_keep
+
+    def adder(self, at: int) -> Add:
+        return _merged if self.as_faces(at) else added
+
+    def nothing(self, at: int) -> Spread:
+        return certain(() if self.as_faces(at) else 0)
+
+    def _fate(self, face: int, at: int) -> Spread:
+        """What one die comes to, from this modifier to the end of its stretch."""
+        METER.spend(6)
+        modifiers, faces = self.term.modifiers, self.faces
+        if at < len(modifiers) and modifiers[at].name in KEEPS:
+            return certain((face,))
+        if at == len(modifiers) or modifiers[at].name in COUNTS:
+            return certain(self.term.shown([face]) if self.wants_faces else self.term.total([face]))
+        modifier = modifiers[at]
+        if modifier.name in ("min", "max"):
+            return self.fate(modifier.bound(face), at + 1)
+        if not modifier.hits(face, faces):
+            return self.fate(face, at + 1)
+        extra = self.extra_dice(at)
+        if modifier.name == "!!":
+            return mixed(
+                ((weight, self.fate(face + more, at + 1)) for more, weight in extra.weights.items()), extra.total
+            )
+        return extra if modifier.name in REROLLS else self.adder(at)(self.fate(face, at + 1), extra)
+
+    def _extra_dice(self, at: int) -> Spread:
+        """The dice that one reroll or explosion calls for. For !! it is their plain sum."""
+        modifier, sides = self.term.modifiers[at], self.term.sides
+        compounds = modifier.name == "!!"
+        add = added if compounds else self.adder(at)
+        hits: list[tuple[int, Spread]] = []
+        misses: list[tuple[int, Spread]] = []
+        for face in self.faces:
+            fate = certain(face) if compounds else self.fate(face, at + 1)
+            (hits if modifier.hits(face, self.faces) else misses).append((1, fate))
+        if modifier.name in ("ro", "!o") or not hits:
+            return mixed(hits + misses, sides)
+        if modifier.name == "rr":
+            return mixed(misses, len(misses))
+        again, ends = mixed(hits, len(hits)), mixed(misses, len(misses))
+        chain, chance = Spread({}, 1), Fraction(len(hits), sides)
+        while chance > self.tail:
+            chain = mixed([(len(hits), add(again, chain)), (len(misses), ends)], sides)
+            chance *= Fraction(len(hits), sides)
+        return chain
+
+    def repeated(self, one_die: Spread, add: Add) -> Spread:
+        if add is not added:
+            return reduce(add, [one_die] * self.term.number)
+        total = certain(0)
+        for bit in bin(self.term.number)[2:]:
+            total = self.trimmed(added(total, total))
+            total = added(total, one_die) if bit == "1" else total
+        return total
+
+    def trimmed(self, spread: Spread) -> Spread:
+        """A sum of exploding dice has a long top end that is less likely than the cut itself."""
+        if not spread.is_cut:
+            return spread
+        weights, room = dict(spread.weights), math.floor(self.tail * spread.total)
+        for value in sorted(weights, reverse=True):
+            if (room := room - weights[value]) < 0:
+                break
+            del weights[value]
+        return Spread(weights, spread.total)
+
+    def kept_as_it_grows(self, one_die: Spread, keeps: Sequence[Modifier]) -> Spread:
+        """The highest few of a pool are the highest few of those so far and the next die, so the rest can go early."""
+        early = keeps[:1] if keeps[0].name in ("kh", "kl") else ()
+        one_die, pool = _keeping(one_die, early), certain(())
+        for _ in range(self.term.number):
+            pool = _keeping(_merged(pool, one_die), early)
+        return _keeping(pool, keeps)
+
+    def ranked(self, one_die: Spread, ranks: range, piece: Callable[[int], Value]) -> Spread:
+        """Deals the faces out from one end, choosing how many dice show each, until the kept ranks are filled."""
+        count = self.term.number
+        from_top = count - ranks.start < ranks.stop
+        first, end = (count - ranks.stop, count - ranks.start) if from_top else (ranks.start, ranks.stop)
+        order = sorted(one_die.weights.items(), reverse=from_top)
+        rest, total = sum(one_die.weights.values()), one_die.total**count
+        dealing: dict[int, dict[Value, int]] = {0: {piece(order[0][0][0]) * 0: 1}}
+        done: defaultdict[Value, int] = defaultdict(int)
+        for (face,), weight in order:
+            rest -= weight
+            following: defaultdict[int, dict[Value, int]] = defaultdict(lambda: defaultdict(int))
+            for dealt, so_far in dealing.items():
+                left = count - dealt
+                finishing = (weight + rest) ** left
+                for showing in range(end - dealt + 1):
+                    charge(len(so_far) // 2 + 3, total)
+                    ways = math.comb(left, showing) * weight**showing
+                    fills = dealt + showing >= end
+                    finishing -= 0 if fills else ways * rest ** (left - showing)
+                    into, ways = (done, finishing) if fills else (following[dealt + showing], ways)
+                    more = piece(face) * max(0, dealt + showing - max(dealt, first))
+                    for value, before in so_far.items() if fills or rest else ():
+                        into[more + value if from_top else value + more] += before * ways
+            dealing = following
+            hold(len(done) + sum(map(len, dealing.values())))
+        return Spread({value: weight for value, weight in done.items() if weight}, total)
+
+
+def _kept(ranked: Value, modifier: Modifier) -> Value:
+    ranks = modifier.kept_ranks(len(ranked))
+    return ranked[ranks.start : ranks.stop]
+
+
+def _keeping(pool: Spread, keeps: Sequence[Modifier]) -> Spread:
+    return mapped(pool, lambda faces: reduce(_kept, keeps, faces)) if keeps else pool

@@ -1,0 +1,65 @@
+"""Estimates, for questions too large to answer exactly."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from typing import Any
+
+from ..dice.supply import Supply
+from ..limits import exceeded
+from ..meter import METER
+from ..problems import Error, Fault, Refused
+from ..running.answers import Answers
+from ..running.machine import Machine, Paused
+from ..running.runs import Task
+from ..values import Value, to_python
+from .results import Odds, tabulate
+
+
+def simulated_odds(
+    task: Task,
+    answers: Any,
+    outputs: Sequence[str],
+    runs: int,
+    seed: int | None,
+    progress: Callable[[int], object] | None,
+) -> Odds:
+    program, limits = task.program, task.program.limits
+    if type(runs) is not int or runs < 1:
+        raise Error("the number of runs to simulate must be a whole number of 1 or more")
+    if runs > limits.simulated_runs:
+        raise exceeded(limits, "simulated_runs").as_error()
+    seed = Supply(None, seed, limits).seed or 0
+    counts: dict[str, Counter[Value]] = {name: Counter() for name in outputs}
+    taken: dict[str, dict[Value, None]] = {}
+    refused = 0
+    try:
+        given = Answers(answers, program.questions).one_each()
+    except Fault as fault:
+        raise fault.as_error() from None
+    for run in range(runs):
+        METER.start(limits)
+        given.used = {}
+        machine = Machine(limits, task.options, Supply(None, seed % 2**400 * 2**32 + run, limits), given, defaults=True)
+        try:
+            results = machine.run(task.routine, task.frame)
+        except Refused:
+            refused += 1
+        except Paused as pause:
+            raise Error(
+                f"the question {pause.needs['name']} has no default, so its odds need an answer to it"
+            ) from None
+        else:
+            for name, count in counts.items():
+                count[results[name]] += 1
+        for name, used in given.used.items():
+            taken.setdefault(name, {}).update(dict.fromkeys(used))
+        if progress and (run % 100 == 99 or run == runs - 1):
+            progress(run + 1)
+    METER.work_left = 10 * runs * (len(outputs) + 1)
+    chances = {name: tabulate(task.routine.outputs[name].type, count, runs) for name, count in counts.items()}
+    questions = {
+        name: {"from": "given" if name in given.given else "default", "values": to_python(tuple(values))}
+        for name, values in taken.items()
+    }
+    return Odds(chances, Fraction(0), Fraction(refused, runs), questions, runs, seed)

@@ -1,0 +1,109 @@
+"""Distributions with whole-number weights, and the budget that they are held to."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from typing import NamedTuple
+
+from ..meter import METER
+from ..problems import Fault
+from ..values import Value
+
+Join = Callable[[Value, Value], Value]
+
+
+class Spread(NamedTuple):
+    """The weights may add up to less than the total. The rest was cut off, or refused."""
+
+    weights: Mapping[Value, int]
+    total: int
+
+    @property
+    def is_cut(self) -> bool:
+        return sum(self.weights.values()) < self.total
+
+
+def charge(rows: int, total: int = 1) -> None:
+    """Before handling so many rows, whose weights are about as long as `total`."""
+    METER.spend(rows * (2 + total.bit_length() // 400))
+
+
+def hold(rows: int) -> None:
+    if rows > METER.limits.odds_states:
+        raise Fault(f"it has more than {METER.limits.odds_states:,} different states", code="limit")
+
+
+def certain(value: Value) -> Spread:
+    return Spread({value: 1}, 1)
+
+
+def reduced(weights: Mapping[Value, int], total: int) -> Spread:
+    divisor = math.gcd(total, *weights.values())
+    if divisor == 1:
+        return Spread(weights, total)
+    return Spread({value: weight // divisor for value, weight in weights.items()}, total // divisor)
+
+
+def mixed(parts: Iterable[tuple[int, Spread]], total: int) -> Spread:
+    """Each spread happens with its weight out of `total`."""
+    parts = list(parts)
+    common = math.lcm(*{spread.total for _, spread in parts})
+    weights: defaultdict[Value, int] = defaultdict(int)
+    for share, spread in parts:
+        charge(len(spread.weights) + 1, common)
+        scale = share * (common // spread.total)
+        for value, weight in spread.weights.items():
+            weights[value] += weight * scale
+        hold(len(weights))
+    return reduced(weights, total * common)
+
+
+def mapped(spread: Spread, change: Callable[[Value], Value]) -> Spread:
+    charge(2 * len(spread.weights))
+    weights: defaultdict[Value, int] = defaultdict(int)
+    for value, weight in spread.weights.items():
+        weights[change(value)] += weight
+    return Spread(weights, spread.total)
+
+
+def joined(one: Spread, other: Spread, join: Join) -> Spread:
+    longest = max((len(value) for value in one.weights if type(value) is tuple), default=0)
+    charge(len(one.weights) * len(other.weights) * (2 + longest // 10), one.total * other.total)
+    weights: defaultdict[Value, int] = defaultdict(int)
+    for left, first in one.weights.items():
+        for right, second in other.weights.items():
+            weights[join(left, right)] += first * second
+        hold(len(weights))
+    return Spread(weights, one.total * other.total)
+
+
+def added(one: Spread, other: Spread) -> Spread:
+    return Spread(convolve(one.weights, other.weights), one.total * other.total)
+
+
+def convolve(one: Mapping[int, int], other: Mapping[int, int]) -> dict[int, int]:
+    """The weights of a sum of whole numbers."""
+    if not one or not other:
+        return {}
+    width = (sum(one.values()) * sum(other.values())).bit_length() // 8 + 1
+    low, length = min(one) + min(other), max(one) - min(one) + max(other) - min(other) + 1
+    pair_by_pair = len(one) * len(other) * (1 + (width / 100) ** 1.6) / 2
+    packed = 3 * length + (length * width / 7.5) ** 1.585 / 40 if length < 10**9 else math.inf
+    METER.spend(int(min(pair_by_pair, packed)) + 10)
+    weights: dict[int, int] = defaultdict(int)
+    if pair_by_pair < packed:
+        for left, first in one.items():
+            for right, second in other.items():
+                weights[left + right] += first * second
+            hold(len(weights))
+        return weights
+    # Written as the digits of one very long number each, their product's digits are the convolution.
+    hold(length)
+    digits = (_packed(one, width) * _packed(other, width)).to_bytes(length * width, "little")
+    found = (int.from_bytes(digits[at : at + width], "little") for at in range(0, len(digits), width))
+    return {value: weight for value, weight in enumerate(found, low) if weight}
+
+
+def _packed(weights: Mapping[int, int], width: int) -> int:
+    values = range(min(weights), max(weights) + 1)
+    return int.from_bytes(b"".join(weights.get(value, 0).to_bytes(width, "little") for value in values), "little")
