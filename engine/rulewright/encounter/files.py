@@ -1,0 +1,114 @@
+"""An encounter in a file. A kill or a second writer leaves the old file or the new one, whole."""
+
+import json
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from ..api import Values, load
+from ..problems import Error, Fault
+from ..text_files import decode
+from . import saving
+from .actions import Encounter
+
+_LOCK_SECONDS = 30
+
+
+def create(path: Path, ruleset: str, options: Values, root: str | None) -> Encounter:
+    encounter = Encounter(load(ruleset, root=root), options)
+    if not encounter._reference["bundled"]:
+        # Relative to the file, so that the two can be moved together.
+        folder = Path(os.path.realpath(path)).parent
+        places = {"path": ruleset, "root": root}
+        encounter._reference |= {key: _relative(place, folder) for key, place in places.items() if place}
+    with _locked(path) as real:
+        if os.path.lexists(path):
+            raise Error(f"{path} already exists, and is left as it is; choose another name")
+        _write(real, encounter)
+    return encounter
+
+
+def _relative(place: str, folder: Path) -> str:
+    try:
+        return Path(os.path.relpath(os.path.realpath(place), folder)).as_posix()
+    except ValueError:  # on another drive
+        return os.path.realpath(place)
+
+
+def open_file(path: Path) -> Encounter:
+    try:
+        data = json.loads(decode(path.read_bytes()))
+    except FileNotFoundError:
+        raise Error(f'there is no encounter at {path}; start one with "new RULESET"', "not-found") from None
+    except OSError as error:
+        raise Error(f"{path} cannot be read: {error.strerror}") from None
+    except (ValueError, Fault, RecursionError) as error:
+        raise _about(path, saving.damaged(f"it is not JSON ({error})")) from None
+    try:
+        saving.validate(data)
+        reference, folder = data["ruleset"], Path(os.path.realpath(path)).parent
+        if reference["bundled"] or "path" not in reference:
+            return Encounter.from_json(data)
+        root = folder / reference["root"] if "root" in reference else None
+        return Encounter.from_json(data, load(Path(_relative(str(folder / reference["path"]), Path.cwd())), root=root))
+    except Error as error:
+        raise _about(path, error) if error.code in ("bad-encounter", "not-found") else error from None
+
+
+def _about(path: Path, error: Error) -> Error:
+    return Error(f"{path}: {error}. The file is left as it is.", error.code)
+
+
+@contextmanager
+def changing(path: Path) -> Iterator[Encounter]:
+    """Saves the encounter afterwards, if an action went through."""
+    if not path.is_file():
+        open_file(path)  # for its error, before a lock file is left beside nothing
+    with _locked(path) as real:
+        encounter = open_file(path)
+        actions = len(encounter._log)
+        yield encounter
+        if len(encounter._log) != actions:
+            _write(real, encounter)
+
+
+@contextmanager
+def _locked(path: Path) -> Iterator[Path]:
+    real = Path(os.path.realpath(path))
+    try:
+        with FileLock(real.with_name(f".{real.name}.lock"), timeout=_LOCK_SECONDS):
+            yield real
+    except Timeout:
+        raise Error(f"another program has held {path} for {_LOCK_SECONDS} seconds; nothing was changed") from None
+    except OSError as error:
+        raise Error(f"{path} cannot be written: {error.strerror}; nothing was changed") from None
+
+
+def _write(path: Path, encounter: Encounter) -> None:
+    draft = path.with_name(f".{path.name}.new")
+    try:
+        with draft.open("w", encoding="utf-8", newline="\n") as file:
+            file.write(_laid_out(encounter.to_json()))
+            file.flush()
+            os.fsync(file.fileno())
+        if path.exists():
+            shutil.copymode(path, draft)
+        os.replace(draft, path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _laid_out(data: dict[str, Any]) -> str:
+    """A line for each character and each action, so that the file can be read and compared."""
+
+    def part(value: Any) -> str:
+        if isinstance(value, list) and value:
+            return "[\n  " + ",\n  ".join(map(json.dumps, value)) + "\n ]"
+        return json.dumps(value)
+
+    return "{\n" + ",\n".join(f' "{key}": {part(value)}' for key, value in data.items()) + "\n}\n"

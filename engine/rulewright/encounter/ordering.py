@@ -1,0 +1,57 @@
+"""Rolls a turn order."""
+
+from ..characters.state import Cast
+from ..expressions.evaluation import Expression, constant, field, variable
+from ..fields import CHARACTER, NUMBER, Field, match_name
+from ..nodes import Report, lone_text
+from ..primitives import Assign, Invoke, Primitive, Routine
+from ..problems import Error, failure
+from ..program import Program
+from ..running.runs import Task
+from ..running.tasks import make_task
+from ..steps.formulas import lower
+from ..steps.scope import Context, Scope
+from ..steps.tellings import assigned
+from ..values import Who
+
+
+def initiative_task(program: Program, cast: Cast, by: str) -> Task:
+    """Its outputs are a number for each character, from a procedure or from an expression that may read `self`."""
+    name = match_name(by, program.procedures)
+    each = program.procedures[name] if name else _from_expression(program, str(by))
+    actor = next((key for key, declared in each.inputs.items() if declared.type.kind == "character"), None)
+    number = next((key for key, declared in each.outputs.items() if declared.type.kind in ("integer", "number")), None)
+    if actor is None or number is None:
+        raise Error(
+            f"{each.name} cannot roll an order; it needs a character among its inputs, and a number as an output"
+        )
+    body: list[Primitive] = []
+    for who in cast.characters:
+        given = make_task(program, each, {actor: who}, None, cast).inputs
+        arguments = {key: Expression(constant(value)) for key, value in {**given, actor: Who(who)}.items()}
+        result = Expression(field(variable("$rolled"), number))
+        body += [
+            Invoke(each, arguments, into="$rolled"),
+            Assign(f"initiative of {who}", result, assigned(who, None)._replace(kind="notice")),
+        ]
+    routine = Routine("order", {}, {f"initiative of {who}": Field(NUMBER) for who in cast.characters})
+    routine.body, routine.uses_cast = tuple(body), True
+    return Task(program, routine, {}, cast.options, cast)
+
+
+def _from_expression(program: Program, expression: str) -> Routine:
+    report = Report()
+    scope = Scope(
+        Context(program, report), Routine("initiative", {"self": Field(CHARACTER)}, {"initiative": Field(NUMBER)})
+    )
+    try:
+        scope.purpose = "the turn order"
+        lowered = lower(scope, lone_text(expression, "expression"), NUMBER, subject="the initiative")
+        scope.emit(Assign("initiative", lowered.expression, assigned("initiative", lowered.formula)))
+        scope.finish()
+    except Report.Full:
+        pass
+    if report.failed:
+        raise failure(report.problems, "bad-input")
+    scope.routine.uses_cast = True
+    return scope.routine
