@@ -1,0 +1,1 @@
+"""Brings tables in as a ruleset, and hands tables out."""

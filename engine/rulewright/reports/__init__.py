@@ -1,0 +1,1 @@
+"""Odds and rules, laid out for people: tables, charts and handouts."""

@@ -1,0 +1,103 @@
+"""The rows of a chart: one or more sets of odds, with a long run of numbers gathered into a readable few."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from ..analysis.results import Odds, reading_order
+from ..values import Value, as_text, is_number
+
+_FAINT = 0.002
+
+
+class Side(NamedTuple):
+    label: str
+    odds: Odds
+
+
+class Bar(NamedTuple):
+    label: str
+    chances: tuple[float, ...]
+    at_least: tuple[float, ...] | None
+
+
+def percent(chance: float | Fraction) -> str:
+    """Never 0% or 100% for what is only nearly so."""
+    if 0 < chance < 0.00005 or 0.99995 <= chance < 1 - 1e-8:
+        return "<0.01%" if chance < 0.5 else ">99.99%"
+    return f"{float(chance):.2%}"
+
+
+def signed(change: float, unit: str = "") -> str:
+    return f"{change:+.2f}{unit}" if abs(change) >= 0.005 else "0"
+
+
+def label_of(value: Value) -> str:
+    return as_text(value) or "(empty)"
+
+
+def is_yes_or_no(sides: Sequence[Side], output: str) -> bool:
+    return all(isinstance(value, bool) for side in sides for value in side.odds[output])
+
+
+def bars(sides: Sequence[Side], output: str, most: int = 40) -> list[Bar]:
+    tables = [{value: float(chance) for value, chance in side.odds[output].items()} for side in sides]
+    values = list({value: None for table in tables for value in table})
+    numeric = bool(values) and all(is_number(value) and not isinstance(value, bool) for value in values)
+    if any(map(is_number, values)):
+        values.sort(key=reading_order)
+
+    def share(group: Sequence[Value]) -> tuple[float, ...]:
+        return tuple(sum(table.get(value, 0) for value in group) for table in tables)
+
+    if not numeric:
+        if len(values) <= most:
+            return [Bar(label_of(value), share([value]), None) for value in values]
+        values.sort(key=lambda value: -max(share([value])))
+        rest = Bar(f"({len(values) - most:,} others)", share(values[most:]), None)
+        return [*(Bar(label_of(value), share([value]), None) for value in values[:most]), rest]
+    groups, found, left = _groups(values, [max(share([value])) for value in values], most), [], share(values)
+    for label, group in groups:
+        found.append(Bar(label, chances := share(group), left))
+        left = tuple(max(0.0, rest - chance) for rest, chance in zip(left, chances, strict=True))
+    return found
+
+
+def _groups(values: list[Value], chances: list[float], most: int) -> list[tuple[str, list[Value]]]:
+    low, high = _faint(chances), len(values) - _faint(chances[::-1])
+    if len(values) <= most // 2 or low >= high:
+        low, high = 0, len(values)
+    size = -(-(high - low) // most)
+    middle = [values[at : min(at + size, high)] for at in range(low, high, size)]
+    groups = [(as_text(each[0]) + (f" to {as_text(each[-1])}" if len(each) > 1 else ""), each) for each in middle]
+    below = [(f"{as_text(values[low - 1])} or less", values[:low])] if low else []
+    return below + groups + ([(f"{as_text(values[high])} or more", values[high:])] if high < len(values) else [])
+
+
+def _faint(chances: list[float]) -> int:
+    """How many values at the start are, all together, too unlikely to draw."""
+    total = 0.0
+    for count, chance in enumerate(chances):
+        if (total := total + chance) > _FAINT:
+            return count if count > 1 else 0
+    return 0
+
+
+def summary(odds: Odds, output: str) -> str:
+    mean = odds.mean(output)
+    if mean is None or is_yes_or_no([Side("", odds)], output):
+        return ""
+    margin = f" ± {odds._mean_interval(output, mean)[1] - float(mean):.2f}" if odds.runs else ""
+    return f"mean {float(mean):.3f}".rstrip("0").rstrip(".") + f"{margin}, median {as_text(odds.median(output))}"
+
+
+def footnotes(odds: Odds) -> list[str]:
+    notes = [f"Estimates from {odds.runs:,} runs (seed {odds.seed}), with 95% intervals."] if odds.runs else []
+    notes += [f"Refused: {percent(odds.refused)}."] if odds.refused else []
+    notes += (
+        [f"Unresolved: {float(odds.unresolved):.1e}, left in an endless tail that was cut."] if odds.unresolved else []
+    )
+    for name, taken in odds.questions.items():
+        answer = "the answer given" if taken["from"] == "given" else "its default"
+        notes.append(f"The question {name} takes {answer}: {' or '.join(map(as_text, taken['values'][:5]))}.")
+    return notes

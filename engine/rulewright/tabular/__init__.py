@@ -1,0 +1,1 @@
+"""Reads tables as people keep them. Importing and `rows: {file: ...}` both come through here."""

@@ -1,0 +1,109 @@
+"""Chooses the reader for a file, by its ending and by what is in it."""
+
+import dataclasses
+import json
+import re
+from pathlib import PurePath
+from typing import Any
+
+from ..limits import Limits
+from ..nodes import Map, Report, Seq
+from ..problems import Fault
+from ..text_files import decode, tidy
+from . import datasworn, foundry, notes, spreadsheets
+from .found import Findings
+from .grids import read_grid
+
+
+def read_tables(data: bytes, file: str, limits: Limits, findings: Findings) -> str:
+    """Adds what it finds to `findings`, and returns the file's text, for showing lines from."""
+    title, ending, found = PurePath(file).stem, PurePath(file).suffix.lower(), len(findings.tables)
+    if ending in (".xls", ".ods", ".numbers") and not data[:200].isascii():
+        raise Fault(f"{ending} files cannot be read", "save it as .xlsx or CSV", "bad-table")
+    try:
+        if data.startswith(b"PK") and (ending in (".xlsx", ".xlsm") or b"[Content_Types]" in data[:2000]):
+            text = _read_workbook(data, file, title, limits, findings)
+        else:
+            _read_text(text := tidy(decode(data)), file, title, ending, limits, findings)
+    except RecursionError:
+        raise Fault("the file is nested too deeply", "export it again", "bad-table") from None
+    if len(findings.tables) == found and not any(remark.is_error for remark in findings.remarks):
+        raise Fault(
+            "no table was found in the file", 'it needs rows such as "01-05 A rusty key", or a list', "bad-table"
+        )
+    return text
+
+
+def _read_workbook(data: bytes, file: str, title: str, limits: Limits, findings: Findings) -> str:
+    sheets, lines = list(spreadsheets.xlsx_grids(data, file, limits, findings)), {}
+    for name, grid in sheets:
+        is_unnamed = re.fullmatch(r"(sheet|tabelle|feuille|feuil|hoja|blad) ?\d*", name, re.I) and len(sheets) == 1
+        read_grid(grid, file if len(sheets) == 1 else f"{file}[{name}]", title if is_unnamed else name, findings)
+        lines = {row[0].line: " | ".join(cell.text for cell in row).replace("\n", " ") for row in grid}
+    return "\n".join(lines.get(number, "") for number in range(1, max(lines, default=0) + 1))
+
+
+def _read_text(text: str, file: str, title: str, ending: str, limits: Limits, findings: Findings) -> None:
+    is_json = re.match(r'\s*(\[\s*)?\{\s*"', text) is not None
+    if ending in (".json", ".db", ".yaml", ".yml") or (ending not in (".csv", ".tsv") and is_json):
+        _read_export(_parsed(text, file, is_json, limits), file, findings)
+    elif notes.has_markdown_table(text):
+        notes.read_markdown(text, file, title, findings)
+    elif (separator := spreadsheets.separator_of(text)) and (
+        ending in (".csv", ".tsv") or _is_separated(text, separator)
+    ):
+        read_grid(spreadsheets.csv_grid(text, separator, file, findings), file, title, findings)
+    elif ending in (".csv", ".tsv") and '"' in text:
+        read_grid(spreadsheets.csv_grid(text, None, file, findings), file, title, findings)
+    else:
+        notes.read_lines(text, file, title, findings)
+
+
+def _is_separated(text: str, separator: str) -> bool:
+    """In pasted text a comma is usually just a comma, unless it comes straight after each roll."""
+    lines = [line for line in text.split("\n", 50)[:50] if line.strip()]
+    starts = sum(re.match(rf'"?[-–\d+]+"?{re.escape(separator)}(?!\d{{3}}\b)', line) is not None for line in lines)
+    return separator in "\t|" or 2 * starts > len(lines)
+
+
+def _parsed(text: str, file: str, is_json: bool, limits: Limits) -> Any:
+    from ..loading.yaml_tree import read_tree, source_of
+
+    if is_json:
+        try:
+            return json.loads(text)
+        except ValueError as error:
+            try:  # an old Foundry pack holds one table on each line
+                return [json.loads(line) for line in text.split("\n") if line.strip()]
+            except ValueError:
+                raise Fault(f"this is not valid JSON: {error}", "export it again", "bad-table") from None
+    report = Report()
+    try:
+        tree = read_tree(
+            source_of(file, text), dataclasses.replace(limits, yaml_values=10 * limits.yaml_values), report
+        )
+    except Report.Full:
+        tree = None
+    if report.failed:
+        problem = next(each for each in report.problems if each.severity == "error")
+        raise Fault(f"line {problem.line}: {problem.message}", problem.hint, "bad-table")
+    return _with_nulls(tree)
+
+
+def _with_nulls(node: Any) -> Any:
+    if isinstance(node, Map):
+        return {str(key): _with_nulls(value) for key, value in node.items()}
+    return list(map(_with_nulls, node)) if isinstance(node, Seq) else None if node.is_blank else str(node)
+
+
+def _read_export(data: Any, file: str, findings: Findings) -> None:
+    documents = data if isinstance(data, list) else [data]
+    if not any(foundry.is_table(each) or datasworn.is_datasworn(each) for each in documents):
+        raise Fault("this is neither a Foundry RollTable nor Datasworn", "for other tables, use CSV", "bad-table")
+    for number, document in enumerate(documents, 1):
+        if foundry.is_table(document):
+            foundry.read_table(document, file, findings)
+        elif datasworn.is_datasworn(document):
+            datasworn.read_package(document, file, findings)
+        else:
+            findings.remark(file, f"item {number}", "this is not a table, so it was left out")
