@@ -1,0 +1,106 @@
+"""list, show and schema"""
+
+from typing import Any
+
+import click
+
+from .. import api, shipped
+from ..characters.describing import known_name
+from ..fields import Field
+from ..problems import Error, Fault, shorten
+from ..values import as_text
+from .arguments import json_flag, root_flag
+from .terminal import print_json, say, say_columns
+
+
+@click.command("list")
+@json_flag
+def list_command(as_json: bool) -> None:
+    """List the bundled rulesets."""
+    from ..limits import DEFAULT_LIMITS
+    from ..loading.yaml_tree import read_data_file
+    from ..nodes import plain
+
+    trees = [plain(read_data_file(path, DEFAULT_LIMITS)[0]) for path in shipped.bundled_paths().values()]
+    found = [{key: tree.get(key) for key in ("id", "name", "version", "description", "extends")} for tree in trees]
+    if as_json:
+        print_json({"rulesets": found})
+        return
+    for title, extends in (("Systems", False), ("House rules", True)):
+        say(title, bold=True)
+        say_columns([], [[each["id"], each["name"]] for each in found if bool(each["extends"]) == extends])
+
+
+@click.command()
+@click.argument("ruleset")
+@click.argument("name", required=False, metavar="[PROCEDURE]")
+@click.option("--combined", "--yaml", is_flag=True, help="Print it as one YAML file, with every house rule applied.")
+@json_flag
+@root_flag
+def show(ruleset: str, name: str | None, combined: bool, as_json: bool, root: str | None) -> None:
+    """Show what a ruleset offers, or one procedure or table."""
+    rules = api.load(ruleset, root=root)
+    program, described = rules._program, rules.describe()
+    try:
+        name = name and known_name(name, {**program.tables, **program.procedures}, "procedure or table")
+    except Fault as fault:
+        raise Error(str(fault), "not-found") from None
+    part = "procedures" if name in program.procedures else "tables"
+    if combined:
+        from ..yaml_writing import to_yaml
+
+        say(to_yaml({name: program.tree[part][name]} if name else program.tree).rstrip())
+    elif as_json:
+        print_json(described[part][name] if name else described)
+    elif name is None:
+        _show_ruleset(described, program.options)
+    elif part == "procedures":
+        _heading(name, described[part][name])
+        _fields("Inputs", program.procedures[name].inputs, shows_defaults=True)
+        _fields("Outputs", program.procedures[name].outputs, shows_defaults=False)
+    else:
+        from ..reports.table_rows import table_grid
+
+        _heading(name, described[part][name])
+        _fields("Inputs", program.tables[name].inputs, shows_defaults=True)
+        say()
+        say_columns(*table_grid(program, program.tables[name]))
+
+
+def _heading(name: str, described: dict[str, Any]) -> None:
+    say(name, bold=True)
+    if described["description"]:
+        say(described["description"])
+
+
+def _show_ruleset(described: dict[str, Any], options: dict[str, Field]) -> None:
+    _heading(f"{described['name']} ({described['id']})", described)
+    for source in described["source"]:
+        say(f"Source: {', '.join(source.values())}", dim=True)
+    for part in ("procedures", "tables", "conditions"):
+        entries = sorted(described[part].items(), key=lambda entry: entry[1].get("advanced", False))
+        if entries:
+            say(f"\n{part.capitalize()}", bold=True)
+            say_columns([], [[name, shorten(each["description"], 110)] for name, each in entries])
+    _fields("Options", options, shows_defaults=True)
+    if described["sheet"]:
+        say("\nSheet", bold=True)
+        say(f"  {', '.join(described['sheet'])}")
+
+
+def _fields(title: str, fields: Any, shows_defaults: bool) -> None:
+    if fields:
+        say(f"\n{title}", bold=True)
+        for name, field in fields.items():
+            default = "required" if field.required else f"default {as_text(field.default) or 'empty'}"
+            kind = f"a list, each {field.type.of}" if field.type.of else str(field.type)
+            say(f"  {name}: {kind}{'; ' + default if shows_defaults else ''}")
+            if field.description:
+                say(f"      {field.description}", dim=True)
+
+
+@click.command()
+@click.argument("kind", type=click.Choice(["ruleset", "encounter"]), default="ruleset")
+def schema(kind: str) -> None:
+    """Print the JSON Schema of a ruleset, or of an encounter file."""
+    say(shipped.schema_text(kind).rstrip())

@@ -1,0 +1,223 @@
+"""odds and compare"""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import click
+
+from .. import api
+from ..analysis.comparing import compare as compare_odds
+from ..analysis.results import Odds
+from ..fields import match_name, read_number
+from ..problems import Error, quoted
+from ..reports import odds_tables, svg
+from ..reports.figures import Side
+from ..reports.odds_tables import Case
+from ..running.tasks import find_either
+from ..values import to_json
+from . import arguments
+from .arguments import names_a_ruleset, read_answers, read_pairs, split_pair
+from .terminal import print_json, say, say_columns
+
+_MOST_CASES = 200
+Ask = Callable[..., Odds]
+
+asking_flags = arguments.together(
+    click.option("--of", multiple=True, metavar="OUTPUT", help="Only this output; or Ada.health, or Ada.bleeding."),
+    arguments.answer_flag,
+    click.option("--wait", metavar="TIME", help='Let time pass for the characters afterwards, as in "3 rounds".'),
+    click.option("--simulate", type=int, metavar="N", help="Estimate from N runs, instead of working it out."),
+    arguments.seed_flag,
+    click.option("--format", "style", type=click.Choice(["text", "json", "csv", "markdown"]), default="text"),
+    arguments.json_flag,
+    click.option("--csv", "as_csv", is_flag=True, help="Print CSV."),
+    click.option("--svg", "svg_file", metavar="FILE", help="Also write a chart."),
+)
+_ruleset_flags = arguments.together(
+    arguments.inputs_flag,
+    arguments.option_flag,
+    click.option("--vary", metavar="NAME=0..10", help="Sweep an input or an option over a range or a list."),
+    asking_flags,
+    arguments.root_flag,
+)
+
+
+@dataclass
+class Asking:
+    """The flags of a command that gives odds."""
+
+    of: tuple[str, ...]
+    answers: tuple[str, ...]
+    wait: str | None
+    simulate: int | None
+    seed: int | None
+    style: str
+    as_json: bool
+    as_csv: bool
+    svg_file: str | None
+
+    def ask(self, question: Ask) -> Odds:
+        of = [name.strip() for names in self.of for name in names.split(",")] or None
+        with self.progress() as progress:
+            odds = question(
+                answers=read_answers(self.answers),
+                of=of,
+                wait=self.wait,
+                simulate=self.simulate,
+                seed=self.seed,
+                progress=progress,
+            )
+        self.seed = odds.seed  # the same dice for every side, so that a difference is not just noise
+        return odds
+
+    @contextmanager
+    def progress(self) -> Iterator[api.Progress]:
+        if not self.simulate:
+            yield None
+            return
+        from rich.console import Console
+        from rich.progress import Progress
+
+        console = Console(stderr=True)
+        with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
+            task = bar.add_task("Simulating", total=self.simulate)
+            yield lambda done: bar.update(task, completed=done)
+
+    def report(self, cases: Sequence[Case], title: str, varied: str | None = None) -> None:
+        if self.svg_file:
+            Path(self.svg_file).write_text(svg.chart(cases, varied, title), encoding="utf-8")
+        style = "json" if self.as_json else "csv" if self.as_csv else self.style
+        if style == "json":
+            swept = [{"value": to_json(case.value), **_as_json(case.sides)} for case in cases]
+            print_json({"vary": varied, "results": swept} if varied else _as_json(cases[0].sides))
+        elif style != "text":
+            say((odds_tables.as_csv if style == "csv" else odds_tables.as_markdown)(cases, varied).rstrip("\n"))
+        else:
+            for number, grid in enumerate(odds_tables.grids(cases, varied)):
+                say("\n" * bool(number) + grid.title, bold=True)
+                say_columns(grid.header, grid.rows, right=True)
+            for number, note in enumerate(odds_tables.notes(cases, varied)):
+                say("\n" * (not number) + note)
+
+
+def _as_json(sides: list[Side]) -> dict[str, Any]:
+    if len(sides) == 1:
+        return sides[0].odds.to_json()
+    described = [{"label": side.label, **side.odds.to_json()} for side in sides]
+    return {**compare_odds(sides[0].odds, sides[1].odds), "sides": described}
+
+
+@dataclass
+class _Subject:
+    """One side of a comparison."""
+
+    label: str
+    rules: api.Ruleset
+    procedure: str
+    inputs: dict[str, Any]
+    options: dict[str, Any]
+
+    def changed(self, changes: dict[str, Any], label: str = "") -> "_Subject":
+        """Each name is an input if the procedure has one so called, and otherwise an option."""
+        parts = {"inputs": dict(self.inputs), "options": dict(self.options)}
+        for name, value in changes.items():
+            is_option = match_name(name, self.rules._program.options) and not self.takes(name)
+            values = parts["options" if is_option else "inputs"]
+            values[match_name(name, values) or name] = value
+        return _Subject(label or self.label, self.rules, self.procedure, **parts)
+
+    def takes(self, name: str) -> bool:
+        return bool(match_name(name.partition(".")[0], find_either(self.rules._program, self.procedure, {}).inputs))
+
+    def without_what_only(self, other: "_Subject") -> "_Subject":
+        """An input or an option that a house rule adds means nothing to its base."""
+        own, others = (each.rules._program.options for each in (self, other))
+        inputs = {name: value for name, value in self.inputs.items() if self.takes(name) or not other.takes(name)}
+        options = {
+            name: value for name, value in self.options.items() if match_name(name, own) or not match_name(name, others)
+        }
+        return _Subject(self.label, self.rules, self.procedure, inputs, options)
+
+    def odds(self, **question: Any) -> Odds:
+        return self.rules.odds(self.procedure, self.inputs, self.options, **question)
+
+
+def _sweep(vary: str) -> tuple[str, list[Any]]:
+    name, written = split_pair(vary)
+    span = re.fullmatch(r"\s*(-?[0-9]{1,9})\s*\.\.\s*(-?[0-9]{1,9})\s*", written)
+    values: Sequence[Any] = range(int(span[1]), int(span[2]) + 1) if span else written.split(",")
+    if not 0 < len(values) <= _MOST_CASES or (not span and ".." in written):
+        raise Error(
+            f"--vary takes a rising range such as 0..10, or a list such as 1d6,1d8, of at most {_MOST_CASES} values"
+        )
+    return name, [each if span or len(each) > 30 or read_number(each) is None else read_number(each) for each in values]
+
+
+def _report(subjects: list[_Subject], vary: str | None, asking: Asking) -> None:
+    varied, values = _sweep(vary) if vary else (None, [None])
+    cases = []
+    for value in values:
+        here = [each.changed({varied: value}) if varied else each for each in subjects]
+        here = [each.without_what_only(other) for each, other in zip(here, reversed(here), strict=True)]
+        cases.append(Case(value, [Side(each.label, asking.ask(each.odds)) for each in here]))
+    first = subjects[0]
+    given = (f"{name}={value}" for name, value in {**first.inputs, **first.options}.items())
+    asking.report(cases, " ".join([first.procedure, *given]), varied)
+
+
+@click.command()
+@click.argument("words", nargs=-1, required=True, metavar="EXPRESSION | RULESET PROCEDURE [NAME=VALUE]...")
+@_ruleset_flags
+def odds(
+    words: tuple[str, ...],
+    inputs_file: str | None,
+    options: tuple[str, ...],
+    vary: str | None,
+    root: str | None,
+    **flags: Any,
+) -> None:
+    """Give the exact odds of dice, a procedure or a table."""
+    asking = Asking(**flags)
+    if names_a_ruleset(words):
+        inputs = read_pairs(words[2:], inputs_file)
+        _report([_Subject("", api.load(words[0], root=root), words[1], inputs, read_pairs(options))], vary, asking)
+        return
+    expression = " ".join(words)
+    if vary or options or inputs_file or asking.wait or asking.answers:
+        raise Error(f"{quoted(expression)} is an expression, so it has no inputs, options, questions or characters")
+    found = asking.ask(
+        lambda simulate, seed, progress, **_: api.odds(expression, simulate=simulate, seed=seed, progress=progress)
+    )
+    asking.report([Case(None, [Side("", found)])], expression)
+
+
+@click.command()
+@click.argument("words", nargs=-1, required=True, metavar="RULESET [RULESET] PROCEDURE [NAME=VALUE]...")
+@click.option("--versus", multiple=True, metavar="NAME=VALUE", help="An input or an option for the second side only.")
+@_ruleset_flags
+def compare(
+    words: tuple[str, ...],
+    versus: tuple[str, ...],
+    inputs_file: str | None,
+    options: tuple[str, ...],
+    vary: str | None,
+    root: str | None,
+    **flags: Any,
+) -> None:
+    """Compare the odds of two rulesets, or of one with something changed."""
+    named = [word for word in words if "=" not in word]
+    if len(named) != 3 and not (len(named) == 2 and versus):
+        raise Error("give two rulesets and a procedure; or one ruleset, a procedure and --versus NAME=VALUE")
+    inputs = read_pairs((word for word in words if "=" in word), inputs_file)
+    loaded = [api.load(name, root=root) for name in named[:-1]]
+    first, second = (
+        _Subject(each.id, each, named[-1], inputs, read_pairs(options)) for each in (loaded[0], loaded[-1])
+    )
+    if first.label == second.label and named[0] != named[-2]:
+        first.label, second.label = named[:2]
+    label = " ".join([*[second.label] * (first.label != second.label), *versus])
+    _report([first, second.changed(read_pairs(versus), label)], vary, Asking(**flags))

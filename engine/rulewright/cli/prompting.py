@@ -1,0 +1,109 @@
+"""Carries a run on past its pauses by asking the person at the keyboard."""
+
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import click
+
+from ..fields import match_name
+from ..problems import Error, counted
+from ..running.runs import Result
+from ..values import as_text
+from .arguments import answer_flag, json_flag, read_answers, read_faces, seed_flag, together
+from .terminal import complain, is_interactive, paint
+
+play_flags = together(
+    answer_flag,
+    click.option("--dice", metavar="10,4,7", help="Use these dice, in order."),
+    click.option("--ask-dice", is_flag=True, help="Ask for each roll."),
+    seed_flag,
+    click.option("--defaults", is_flag=True, help="Let unanswered questions take their defaults."),
+    click.option("--trace", "full", is_flag=True, help="Show every step, with its file and line."),
+    click.option("--quiet", "-q", is_flag=True, help="Leave out the working."),
+    json_flag,
+)
+
+
+@dataclass
+class Sitting:
+    """The flags of a command that may roll or ask."""
+
+    answers: tuple[str, ...]
+    dice: str | None
+    ask_dice: bool
+    seed: int | None
+    defaults: bool
+    full: bool
+    quiet: bool
+    as_json: bool
+
+    def play(self, attempt: Callable[..., Result], questions: Any = None) -> Result:
+        """`attempt` takes answers, dice, seed and defaults, and is repeated with each new thing added."""
+        if self.ask_dice and self.seed is not None:
+            raise Error("--ask-dice asks for every roll, so it cannot go with --seed")
+        dice = read_faces(self.dice) if self.dice is not None else [] if self.ask_dice else None
+        answers = _split_turns(read_answers(self.answers), questions or {})
+        request = {"answers": answers, "dice": dice, "seed": self.seed, "defaults": self.defaults}
+        result, told = attempt(**request), 0
+        while (needs := result.needs) and (
+            self.ask_dice or (is_interactive() and not self.as_json and needs["kind"] == "answer")
+        ):
+            for line in result.narration[told:]:
+                click.echo(paint(line, fg="green"), err=True)
+            told, request["seed"] = len(result.narration), result.seed
+            reply = _ask(needs)
+            if reply is None:
+                break
+            try:
+                extended = _with_reply(request, result, needs, reply)
+                result, request = attempt(**extended), extended
+            except Error as error:
+                if error.code != "bad-input" or not is_interactive():
+                    raise
+                complain(str(error))
+        return result
+
+
+def _split_turns(answers: dict[str, Any], questions: Any) -> dict[str, Any]:
+    """`yes,no` answers a question twice, unless its answer may itself hold a comma."""
+    for typed, answer in answers.items():
+        types = questions.get(match_name(typed, questions), ())
+        plain = types and all(each.choices or each.kind in ("boolean", "integer", "number") for each in types)
+        if plain and isinstance(answer, str) and "," in answer:
+            answers[typed] = [each for each in answer.split(",") if each]
+    return answers
+
+
+def _ask(needs: dict[str, Any]) -> str | None:
+    """None when there is no more input."""
+    if needs["kind"] == "dice":
+        prompt = f"Roll {needs['count']}{needs['die']} for {needs['why']}"
+    else:
+        offered = "/".join(map(str, needs.get("choices", ["yes", "no"] if needs["type"] == "boolean" else [])))
+        default = f" [{answer_in_words(needs['default'])}]" if needs["default"] is not None else ""
+        prompt = (
+            f"{needs['who'] + ': ' if 'who' in needs else ''}{needs['prompt']} ({offered or needs['type']}){default}"
+        )
+    click.echo(paint(f"{prompt}: ", bold=True), nl=False, err=True)
+    line = sys.stdin.readline() if sys.stdin else ""
+    if not line or not is_interactive():
+        click.echo(paint(line.strip()), err=True)
+    return line.strip() if line else None
+
+
+def answer_in_words(answer: Any) -> str:
+    return ("yes" if answer else "no") if isinstance(answer, bool) else as_text(answer)
+
+
+def _with_reply(request: dict[str, Any], result: Result, needs: dict[str, Any], reply: str) -> dict[str, Any]:
+    if needs["kind"] == "dice":
+        faces = read_faces(reply)
+        if not 0 < len(faces) <= needs["count"]:
+            raise Error(f"give {counted(needs['count'], 'number')}, one for each die")
+        return {**request, "dice": [*result.dice, *faces]}
+    name, given = needs["name"], request["answers"]
+    others = {key: value for key, value in given.items() if not match_name(key, [name])}
+    answer = needs["default"] if not reply and needs["default"] is not None else reply
+    return {**request, "answers": {**others, name: [*result.answers.get(name, []), answer]}}

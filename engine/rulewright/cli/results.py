@@ -1,0 +1,80 @@
+"""Prints the result of a run."""
+
+import shlex
+import shutil
+import sys
+import textwrap
+from collections import Counter
+from typing import Any
+
+from ..running.account import account
+from ..running.runs import Result
+from ..values import as_text
+from .prompting import Sitting, answer_in_words
+from .terminal import paint, print_json, say, say_painted
+
+PAUSED = 3
+_STYLES: dict[str, dict[str, Any]] = {
+    "dice": {"fg": "cyan"},
+    "row": {"fg": "cyan"},
+    "say": {"fg": "green"},
+    "note": {"dim": True},
+    "answer": {"fg": "yellow"},
+    "notice": {"fg": "magenta"},
+    "change": {"fg": "magenta"},
+}
+
+
+def print_result(result: Result, sitting: Sitting) -> int:
+    """Returns the exit code."""
+    if sitting.as_json:
+        print_json(result.to_json())
+    else:
+        if sitting.quiet:
+            for line in result.narration:
+                say(line, **_STYLES["say"])
+        elif print_working(result, sitting.full) and (result.outputs or result.needs):
+            say()
+        print_outputs(result)
+    return PAUSED if result.needs else 0
+
+
+def print_working(result: Result, full: bool) -> bool:
+    lines = list(account(result.trace, everything=full))
+    files = Counter(entry["file"] for entry in result.trace if entry["file"])
+    usual = max(files, key=files.__getitem__, default=None)
+    width = shutil.get_terminal_size().columns if sys.stdout.isatty() else 10**6
+    for depth, kind, text, entry in lines:
+        indent = "  " * min(depth, 12)
+        if kind in ("note", "say"):
+            text = "\n".join(textwrap.fill(part, max(40, width - len(indent) - 1)) for part in text.split("\n"))
+        # A step from another file than most is a house rule's, and says so.
+        tagged = entry["file"] and (full or (entry["file"] != usual and kind != "note"))
+        tag = f"  [{entry['file']}:{entry['line']}]" if tagged else ""
+        say_painted(paint(textwrap.indent(text, indent), **_STYLES.get(kind, {})), paint(tag, dim=True) if tag else "")
+    return bool(lines)
+
+
+def print_outputs(result: Result) -> None:
+    for name, value in result.outputs.items():
+        say_painted(paint(f"{name}: "), paint(as_text(value) if value != [] else "(empty)", bold=True))
+    if needs := result.needs:
+        say(f"Paused: {_needed(needs)}", fg="yellow")
+        say(f"To go on, repeat the command with {_resuming(result, needs)}")
+    elif result.dice and result.seed is not None:
+        say(f"(to replay: --seed {result.seed})", dim=True)
+
+
+def _needed(needs: dict[str, Any]) -> str:
+    if needs["kind"] == "dice":
+        return f"roll {needs['count']}{needs['die']} for {needs['why']}"
+    return f"{needs['who']}: {needs['prompt']}" if "who" in needs else str(needs["prompt"])
+
+
+def _resuming(result: Result, needs: dict[str, Any]) -> str:
+    if needs["kind"] == "dice":
+        return "--dice " + ",".join([*map(str, result.dice), *"?" * min(needs["count"], 30)])
+    example = next(iter(needs.get("choices", ["VALUE"]))) if needs["default"] is None else needs["default"]
+    turns = [*result.answers.get(needs["name"], []), example]
+    flags = [f"--answer {shlex.quote(needs['name'] + '=' + answer_in_words(each))}" for each in turns]
+    return " ".join([*flags, *([f"--seed {result.seed}"] if result.seed is not None else [])])
