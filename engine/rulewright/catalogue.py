@@ -17,6 +17,7 @@ def describe(program: Program) -> dict[str, Any]:
         "name": str(tree["name"]),
         "description": _description(tree),
         "source": [plain(each) if isinstance(each, Map) else {"title": str(each)} for each in items(tree, "source")],
+        "extends": [str(base) for own in program.house_rules[-1:] for base in items(own, "extends")],
         "options": _fields(program.options),
         "procedures": {name: _procedure(program, name, node) for name, node in _named(tree, "procedures")},
         "tables": {name: _table(table) for name, table in program.tables.items()},

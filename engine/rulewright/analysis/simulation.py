@@ -54,7 +54,7 @@ def simulated_odds(
                 count[results[name]] += 1
         for name, used in given.used.items():
             taken.setdefault(name, {}).update(dict.fromkeys(used))
-        if progress and (run % 100 == 99 or run == runs - 1):
+        if progress:
             progress(run + 1)
     METER.work_left = 10 * runs * (len(outputs) + 1)
     chances = {name: tabulate(task.routine.outputs[name].type, count, runs) for name, count in counts.items()}

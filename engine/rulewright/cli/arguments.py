@@ -78,31 +78,3 @@ def names_a_ruleset(words: Sequence[str]) -> bool:
     """Whether the words are RULESET NAME ..., and not an expression that the shell has split at its spaces."""
     named = len(words) > 1 and re.fullmatch(r"[^\W\d][\w -]*", words[1]) and words[1] not in ("if", "and", "or", "in")
     return bool(named) and not re.search(r"[-+*/(,<>=]$", words[0]) and words[1] != "not"
-
-
-def ruleset_files(paths: Iterable[str]) -> Iterable[tuple[str, str | None]]:
-    """Each ruleset that is named or is in a named folder, with that folder."""
-    for path in paths:
-        folder = Path(path)
-        if not folder.is_dir():
-            yield path, None
-            continue
-        found = [each for each in sorted(folder.rglob("*")) if _is_ruleset(each, folder)]
-        if not found:
-            raise Error(f"there are no rulesets in {path}; a ruleset is a YAML file that starts with format: 1")
-        yield from ((str(each), path) for each in found)
-
-
-def _is_ruleset(path: Path, folder: Path) -> bool:
-    """A folder also holds parties, inputs, encounters and other tools' YAML, which are passed over."""
-    hidden = any(part.startswith(".") for part in path.relative_to(folder).parts)
-    if hidden or path.suffix.lower() not in (".yaml", ".yml", ".json") or not path.is_file():
-        return False
-    with path.open("rb") as file:
-        start = file.read(DEFAULT_LIMITS.file_bytes).replace(b"\0", b"")
-    if path.suffix.lower() == ".json":
-        return b'"format"' in start and b'"clock"' not in start and b'"$schema"' not in start
-    return (
-        re.search(rb"""(?m)^[\xef\xbb\xbf\xff\xfe{]*["']?(format|procedures|tables|extends|changes)["']?\s*:""", start)
-        is not None
-    )

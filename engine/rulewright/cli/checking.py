@@ -8,10 +8,11 @@ import click
 
 from ..examples.testing import Outcome, Tested, run_examples
 from ..limits import DEFAULT_LIMITS
+from ..loading.folders import ruleset_files
 from ..loading.loader import Loaded, load_file
 from ..primitives import Mark
 from ..problems import Problem, counted, printable
-from .arguments import root_flag, ruleset_files, together
+from .arguments import root_flag, together
 from .terminal import print_json, say
 
 _shared = together(

@@ -87,6 +87,16 @@ def new(file: Path, ruleset: str, options: tuple[str, ...], root: str | None) ->
 
 
 @encounter.command()
+@click.argument("ruleset")
+@root_flag
+@click.pass_obj
+def use(file: Path, ruleset: str, root: str | None) -> None:
+    """Go on under another ruleset, or one that has moved."""
+    _warn(rebound := files.rebind(file, ruleset, root))
+    say(f"{file} now uses {rebound.ruleset.name}")
+
+
+@encounter.command()
 @click.argument("name")
 @_pairs
 @click.pass_obj

@@ -11,7 +11,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from ..api import Values, load
-from ..problems import Error, Fault
+from ..problems import Error, Fault, quoted
 from ..text_files import decode
 from . import saving
 from .actions import Encounter
@@ -21,16 +21,29 @@ _LOCK_SECONDS = 30
 
 def create(path: Path, ruleset: str, options: Values, root: str | None) -> Encounter:
     encounter = Encounter(load(ruleset, root=root), options)
-    if not encounter._reference["bundled"]:
-        # Relative to the file, so that the two can be moved together.
-        folder = Path(os.path.realpath(path)).parent
-        places = {"path": ruleset, "root": root}
-        encounter._reference |= {key: _relative(place, folder) for key, place in places.items() if place}
+    _remember(encounter, path, ruleset, root)
     with _locked(path) as real:
         if os.path.lexists(path):
             raise Error(f"{path} already exists, and is left as it is; choose another name")
         _write(real, encounter)
     return encounter
+
+
+def rebind(path: Path, ruleset: str, root: str | None) -> Encounter:
+    """For when the ruleset has moved, or play goes on under another."""
+    rules = load(ruleset, root=root)
+    with _locked(path) as real:
+        encounter = Encounter.from_json(_read(path), rules)
+        _remember(encounter, path, ruleset, root)
+        _write(real, encounter)
+    return encounter
+
+
+def _remember(encounter: Encounter, path: Path, ruleset: str, root: str | None) -> None:
+    """Paths are kept relative to the file, so that the two can be moved together."""
+    folder, bundled = Path(os.path.realpath(path)).parent, encounter._reference["bundled"]
+    places = {} if bundled else {"path": ruleset, "root": root}
+    encounter._reference = {"bundled": bundled, **{key: _relative(at, folder) for key, at in places.items() if at}}
 
 
 def _relative(place: str, folder: Path) -> str:
@@ -40,24 +53,36 @@ def _relative(place: str, folder: Path) -> str:
         return os.path.realpath(place)
 
 
-def open_file(path: Path) -> Encounter:
+def _read(path: Path) -> Any:
     try:
         data = json.loads(decode(path.read_bytes()))
+        saving.validate(data)
     except FileNotFoundError:
         raise Error(f'there is no encounter at {path}; start one with "new RULESET"', "not-found") from None
     except OSError as error:
         raise Error(f"{path} cannot be read: {error.strerror}") from None
     except (ValueError, Fault, RecursionError) as error:
         raise _about(path, saving.damaged(f"it is not JSON ({error})")) from None
-    try:
-        saving.validate(data)
-        reference, folder = data["ruleset"], Path(os.path.realpath(path)).parent
-        if reference["bundled"] or "path" not in reference:
-            return Encounter.from_json(data)
-        root = folder / reference["root"] if "root" in reference else None
-        return Encounter.from_json(data, load(Path(_relative(str(folder / reference["path"]), Path.cwd())), root=root))
     except Error as error:
-        raise _about(path, error) if error.code in ("bad-encounter", "not-found") else error from None
+        raise _about(path, error) from None
+    return data
+
+
+def open_file(path: Path) -> Encounter:
+    data = _read(path)
+    reference, folder, rules = data["ruleset"], Path(os.path.realpath(path)).parent, None
+    if not reference["bundled"]:
+        if "path" not in reference or not os.path.isfile(folder / reference["path"]):
+            missing = quoted(reference.get("path", reference["id"]))
+            raise Error(
+                f'{path}: its ruleset {missing} cannot be found; say where it is with "use RULESET"', "not-found"
+            )
+        root = folder / reference["root"].replace("\0", "") if "root" in reference else None
+        rules = load(Path(_relative(str(folder / reference["path"]), Path.cwd())), root=root)
+    try:
+        return Encounter.from_json(data, rules)
+    except Error as error:
+        raise _about(path, error) from None
 
 
 def _about(path: Path, error: Error) -> Error:

@@ -13,6 +13,9 @@ from ..text_files import decode, read_bytes
 from .validation import validate
 from .yaml_tree import read_tree, source_of
 
+Snapshot = dict[Path, bytes]
+"""Files as they were when they were read, so that another process can load the very same ruleset."""
+
 
 @dataclass(eq=False)
 class Layer:
@@ -29,13 +32,14 @@ def find_bundled(name: str) -> Path | None:
 class Reader:
     """With no `root`, nothing is read but the bundled rulesets."""
 
-    def __init__(self, root: Path | None, limits: Limits, report: Report) -> None:
+    def __init__(self, root: Path | None, limits: Limits, report: Report, snapshot: Snapshot | None) -> None:
         self.root = root
         self.limits = limits
         self.report = report
         self.layers: list[Layer] = []
         self.sources: list[Source] = []
         self.paths: list[Path] = []
+        self.snapshot: Snapshot = dict(snapshot or {})
         self.complete = True
         self._by_path: dict[Path, Layer | None] = {}
         self._open: dict[Path, str] = {}
@@ -63,7 +67,7 @@ class Reader:
         self.paths.append(path)
         if len(self.paths) > self.limits.files:
             raise exceeded(self.limits, "files")
-        data = read_bytes(path, self.limits)
+        data = self.snapshot[path] = self.snapshot[path] if path in self.snapshot else read_bytes(path, self.limits)
         self._bytes += len(data)
         if self._bytes > self.limits.file_bytes:
             raise exceeded(self.limits, "file_bytes")
@@ -113,8 +117,9 @@ class Reader:
                     reference, "outside-root", f"{quoted(reference)} is outside the ruleset's folder", hint
                 )
                 return None
-            if found.is_file():
+            if found in self.snapshot or found.is_file():
                 return found
+            self.paths.append(found)
             near = [*shipped.bundled_paths(), *sorted(os.listdir(path.parent))[:200]]
         except (OSError, ValueError):
             near = []

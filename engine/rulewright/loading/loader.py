@@ -14,7 +14,7 @@ from ..problems import Error, Fault, Problem, quoted, suggest
 from ..program import Program
 from .compiler import compile_program
 from .house_rules import combine
-from .layers import Reader, find_bundled
+from .layers import Reader, Snapshot, find_bundled
 from .yaml_tree import source_of
 
 StrPath = str | os.PathLike[str]
@@ -26,23 +26,24 @@ class Loaded(NamedTuple):
     problems: list[Problem]
     paths: list[Path]
     """The files that were read, or tried."""
+    snapshot: Snapshot
 
 
-def load_file(ruleset: StrPath, root: StrPath | None, limits: Limits) -> Loaded:
+def load_file(ruleset: StrPath, root: StrPath | None, limits: Limits, snapshot: Snapshot | None = None) -> Loaded:
     """A string is a bundled id if there is one of that name, and otherwise a path."""
     if not isinstance(ruleset, str | os.PathLike):
         raise Error("a ruleset is named by a bundled id or a path")
     name = os.fspath(ruleset)
     if isinstance(ruleset, str) and (bundled := find_bundled(name)):
         path, name = bundled, shipped.bundled_name(bundled) or name
-    elif os.path.exists(name):
+    elif snapshot or os.path.exists(name):
         path = Path(os.path.realpath(name))
     else:
         near = [os.path.join(os.path.dirname(name), each) for each in _neighbours(name)]
         hint = suggest(name, [*shipped.bundled_paths(), *near], 'give a file, or one of those that "list" shows')
         raise Error(f"there is no ruleset {quoted(name)}; {hint}", "not-found")
     folder = path.parent if root is None else Path(os.path.realpath(root))
-    return _load(folder, name, limits, lambda reader: reader.read_file(path, name))
+    return _load(folder, name, limits, lambda reader: reader.read_file(path, name), snapshot)
 
 
 def _neighbours(name: str) -> list[str]:
@@ -58,9 +59,11 @@ def load_text(text: str, name: str, limits: Limits) -> Loaded:
     return _load(None, name, limits, lambda reader: reader.read_source(source_of(name, text), None))
 
 
-def _load(root: Path | None, name: str, limits: Limits, read: Callable[[Reader], object]) -> Loaded:
+def _load(
+    root: Path | None, name: str, limits: Limits, read: Callable[[Reader], object], snapshot: Snapshot | None = None
+) -> Loaded:
     report = Report()
-    reader, program = Reader(root, limits, report), None
+    reader, program = Reader(root, limits, report, snapshot), None
     METER.start(limits)
     try:
         read(reader)
@@ -70,9 +73,9 @@ def _load(root: Path | None, name: str, limits: Limits, read: Callable[[Reader],
             program.house_rules = [layer.tree for layer in reader.layers if layer.inherited]
             compile_program(program, report)
     except Report.Full:
-        return Loaded(None, report.problems, reader.paths)
+        return Loaded(None, report.problems, reader.paths, reader.snapshot)
     except (RecursionError, Fault) as error:
         fault = error if isinstance(error, Fault) else exceeded(limits, "nesting")
         problem = Place(Source(name, "")).problem(fault.code, fault.message, fault.hint)
-        return Loaded(None, [problem, *report.problems], reader.paths)
-    return Loaded(None if report.failed else program, report.problems, reader.paths)
+        return Loaded(None, [problem, *report.problems], reader.paths, reader.snapshot)
+    return Loaded(None if report.failed else program, report.problems, reader.paths, reader.snapshot)

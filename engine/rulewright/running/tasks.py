@@ -45,6 +45,9 @@ def find_table(program: Program, name: object, inputs: Any) -> Routine:
 
 
 def find_either(program: Program, name: object, inputs: Any) -> Routine:
+    """A procedure wins over a table of the same name."""
+    if isinstance(name, Routine):
+        return name
     if match_name(name, program.tables) and not match_name(name, program.procedures):
         return find_table(program, name, inputs)
     return _find(program, name, {**dict.fromkeys(program.tables), **program.procedures}, "procedure or table")  # type: ignore[return-value]
