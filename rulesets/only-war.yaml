@@ -132,14 +132,18 @@ procedures:
           - id: add_up
             set:
               damage: damage + hit.damage
-              wounds: wounds + hit.wounds
               fury: fury or hit.fury
-          - id: poison
-            if: toxic and hit.wounds > 0
+          - if: hit.wounds > 0
             then:
-              - note: "Ruling: Toxic is rolled once an attack, after all hits. With toxic_per_hit, once a wounding hit."
+              - id: add_wounds
                 set:
-                  toxic_rolls: toxic_rolls + 1 if toxic_per_hit else 1
+                  wounds: wounds + hit.wounds
+              - id: poison
+                if: toxic
+                then:
+                  - note: "Ruling: Toxic is rolled once an attack, after all hits (once a wounding hit with toxic_per_hit)."
+                    set:
+                      toxic_rolls: toxic_rolls + 1 if toxic_per_hit else 1
       - id: toxic
         if: toxic_rolls > 0
         then:

@@ -3,7 +3,8 @@
 Variables whose names start with $ are lowering's own.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from .expressions.evaluation import Expression
@@ -17,13 +18,39 @@ CAST = "$cast"
 """The variable that holds every character. It is passed to and from any routine that touches them."""
 
 
-class Formula(NamedTuple):
+Characters = tuple[int, int]
+
+
+class Formula:
     """An expression as it was written, and the parts of it that the trace fills in."""
 
-    source: str
-    holes: tuple[tuple[int, int, Expression], ...] = ()
-    choices: tuple[tuple[Expression, tuple[int, int], tuple[int, int]], ...] = ()
-    """For each `a if c else b`: the test, and the characters to leave out when it is true and when it is false."""
+    def __init__(
+        self,
+        source: str,
+        holes: Sequence[tuple[int, int, Expression]],
+        choices: Sequence[tuple[Expression, Characters, Characters]],
+    ) -> None:
+        """Each choice is an `a if c else b`: its test, and what to leave out when that is true and when false."""
+        self.source = source
+        self.holes = holes
+        self.choices = choices
+
+    @cached_property
+    def _reads(self) -> set[str]:
+        parts = [*(hole[2] for hole in self.holes), *(choice[0] for choice in self.choices)]
+        return {name for part in parts for name in part.reads}
+
+    @cached_property
+    def variables(self) -> tuple[str, ...]:
+        return tuple(name for name in self._reads if name[0] != "$")
+
+    @cached_property
+    def rolls(self) -> tuple[str, ...]:
+        return tuple(name for name in self._reads if name[0] == "$" and name != CAST)
+
+    @cached_property
+    def is_local(self) -> bool:
+        return CAST not in self._reads
 
 
 class Working(NamedTuple):

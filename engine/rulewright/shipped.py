@@ -1,5 +1,6 @@
 """Finds the rulesets and schemas that ship with Rulewright."""
 
+import hashlib
 import json
 from functools import cache
 from pathlib import Path
@@ -26,6 +27,21 @@ def bundled_name(path: Path) -> str | None:
     return path.relative_to(folder).as_posix() if path in bundled_paths().values() else None
 
 
+def fingerprint(text: str) -> str:
+    """Of a ruleset's text together with the schema."""
+    return hashlib.sha256((schema_text("ruleset") + text).encode("utf-8", "replace")).hexdigest()
+
+
+def is_validated(text: str) -> bool:
+    """Whether this is a bundled ruleset, to the letter, that the tests have held against this very schema.
+
+    Importing jsonschema takes longer than all the rest of a short command, so these are not validated again.
+    """
+    listing = _folder("rulesets") / "validated.txt"
+    return listing.is_file() and fingerprint(text) in listing.read_text(encoding="utf-8")
+
+
+@cache
 def schema_text(name: str) -> str:
     return (_folder("schemas") / f"{name}.schema.json").read_text(encoding="utf-8")
 

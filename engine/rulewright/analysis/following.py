@@ -65,6 +65,8 @@ class Follower:
         self._rolled = cache(self._roll_outcome)
         self._arm_finders: dict[int, Expression] = {}
         self._stack_base = 0
+        self._rolls = 0
+        self._rolling_calls: set[Call] = set()
 
     def follow(self, call: Call) -> Outcome:
         pending = [(call, 0)]
@@ -81,6 +83,7 @@ class Follower:
 
     def _call(self, call: Call, depth: int) -> Outcome:
         """A result that no depth limit touched holds at any depth."""
+        self._rolls += call in self._rolling_calls
         if (call, None) in self._calls:
             return self._calls[call, None]
         if (call, depth) in self._calls or depth > self.deepest:
@@ -88,7 +91,7 @@ class Follower:
             return self._calls.get((call, depth), Outcome(Spread({}, 1)))
         if depth - self._stack_base > _CALLS_A_STACK:
             raise _TooDeepForPython(call, depth)
-        routine, ends, cuts = call.routine, _Ends(depth), self.depth_cuts
+        routine, ends, cuts, rolls = call.routine, _Ends(depth), self.depth_cuts, self._rolls
         body = self._slicer.routine(routine, call.wanted)
         known = {
             **{name: boxed(value) for name, value in routine.presets.items()},
@@ -98,6 +101,8 @@ class Follower:
         last = self._block(body, World(Fraction(1), known), ends)
         world = merged([each.only(call.wanted) for each in (*ends.stopped, last) if each])
         spread = self._results(routine, call.wanted, world) if world else Spread({}, 1)
+        if self._rolls > rolls:
+            self._rolling_calls.add(call)
         was_cut = self.depth_cuts > cuts
         outcome = Outcome(self._pruned(spread) if was_cut else spread, ends.refused)
         self._calls[call, depth if was_cut else None] = outcome
@@ -153,6 +158,7 @@ class Follower:
 
     def _roll(self, step: Step, roll: Roll, world: World, ends: _Ends) -> World | None:
         dice_for, wanted = self._computer.function(roll.dice), roll.target in step.keep
+        self._rolls += 1
         targets = [roll.target] if wanted else []
         return world.extended(
             roll.dice.reads, targets, lambda key: self._rolled(dice_for(key), roll.faces, wanted), step.keep
@@ -175,7 +181,7 @@ class Follower:
         return merged([each for each in after if each])
 
     def _loop(self, step: Step, loop: Loop, world: World, ends: _Ends) -> World | None:
-        (body,), exits, least = step.blocks, [], world.mass * self.tail
+        (body, shortcut), exits, least = step.blocks, [], world.mass * self.tail
         test, keep = Branch(loop.test, ()), step.keep | body.needs
         going: World | None = world
         while going:
@@ -184,7 +190,10 @@ class Follower:
             if 0 in arms and not loop.counted and arms[0].mass < least:
                 break
             METER.spend(_STEP_COST)
+            rolls = self._rolls
             going = self._block(body, arms[0], ends) if 0 in arms else None
+            if going and shortcut.steps and rolls == self._rolls:
+                going = self._block(shortcut, going, ends)
         return merged(exits)
 
     def _invoke(self, step: Step, invoke: Invoke, world: World, ends: _Ends) -> World | None:

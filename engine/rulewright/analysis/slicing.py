@@ -109,9 +109,12 @@ class Slicer:
         if loop.counted and not self._block(loop.body, live, at_end, step.place).steps:
             return None
         at_head = live | loop.test.paths
-        while not (body := self._block(loop.body, at_head, at_end, step.place)).reads <= at_head:
+        while True:
+            shortcut = self._block(loop.shortcut, at_head, at_end, step.place)
+            body = self._block(loop.body, at_head | shortcut.reads, at_end, step.place)
+            if body.reads <= at_head:
+                return step._replace(blocks=(body, shortcut)), at_head
             at_head |= body.reads
-        return step._replace(blocks=(body,)), at_head
 
     def _invoke(self, step: Step, invoke: Invoke, live: Live) -> tuple[Step, Live] | None:
         routine = invoke.routine

@@ -97,6 +97,11 @@ class Expression:
     def cost(self) -> int:
         return _size(self.tree)
 
+    @cached_property
+    def remembered(self) -> dict[tuple[Value, ...], Value] | None:
+        """Its values by those that it read. None where working it out is quicker than looking it up."""
+        return {} if self.cost > 3 else None
+
     def evaluate(self, variables: Mapping[str, Value]) -> Value:
         """Safe to use from inside another expression, as a sheet's formulas are."""
         METER.spend(self.cost)

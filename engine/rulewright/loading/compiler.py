@@ -16,7 +16,7 @@ from .character_rules import compile_characters, declare_characters
 from .table_rules import check_plain_reads, check_rows, compile_table, declare_table
 
 
-def compile_program(program: Program, report: Report) -> None:
+def compile_program(program: Program, report: Report, check_examples: bool) -> None:
     context, tree = Context(program, report), program.tree
     for name in section(tree, "types"):
         if check_name(name, report) and name in KINDS:
@@ -42,7 +42,11 @@ def compile_program(program: Program, report: Report) -> None:
         check_rows(context, table)
     check_plain_reads(context)
     _spread_use_of_cast(context.calls)
-    _collect_examples(program, report)
+    _collect_examples(program)
+    # Where the rules themselves are wrong, the examples would only repeat it.
+    for example in program.examples if check_examples and not report.failed else ():
+        if example.node.place.source is program.sources[0]:
+            check_example(program, example, report)
     if not report.failed:
         _warn_of_unread(context, "input", (field for fields in unread for field in fields))
         _warn_of_unread(context, "option", _unread(program.options, context.options_read))
@@ -100,14 +104,10 @@ def _spread_use_of_cast(calls: list[tuple[Routine, Routine]]) -> None:
             pending.append(caller)
 
 
-def _collect_examples(program: Program, report: Report) -> None:
+def _collect_examples(program: Program) -> None:
     tree = program.tree
     for name, node in section(tree, "procedures").items():
         program.examples += [Example(each, procedure=str(name)) for each in items(node, "examples")]
     for name, node in section(tree, "tables").items():
         program.examples += [Example(each, table=str(name)) for each in items(node, "examples")]
     program.examples += [Example(each) for each in items(tree, "examples")]
-    # Where the rules themselves are wrong, the examples would only repeat it.
-    for example in () if report.failed else program.examples:
-        if example.node.place.source is program.sources[0]:
-            check_example(program, example, report)

@@ -41,6 +41,8 @@ class Reader:
         self.paths: list[Path] = []
         self.snapshot: Snapshot = dict(snapshot or {})
         self.complete = True
+        self.all_validated = True
+        """Every file is a bundled one that the tests have already checked."""
         self._by_path: dict[Path, Layer | None] = {}
         self._open: dict[Path, str] = {}
         self._bytes = 0
@@ -83,7 +85,9 @@ class Reader:
                 )
             self.complete = False
             return None
-        validate(tree, self.report)
+        if path is None or not shipped.is_validated(source.text):
+            self.all_validated = False
+            validate(tree, self.report)
         layer = Layer(tree, {source})
         for reference in items(tree, "extends"):
             if base := self._base(reference, source, path):

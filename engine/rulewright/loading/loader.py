@@ -1,5 +1,6 @@
 """The whole of loading, for a file or for text."""
 
+import gc
 import hashlib
 import os
 from collections.abc import Callable
@@ -65,17 +66,23 @@ def _load(
     report = Report()
     reader, program = Reader(root, limits, report, snapshot), None
     METER.start(limits)
+    # Loading makes many objects and no garbage, so collections would only make a long file slower than its length.
+    was_collecting = gc.isenabled()
+    gc.disable()
     try:
         read(reader)
         if reader.complete:
             digest = hashlib.sha256("\0".join(source.text for source in reader.sources).encode()).hexdigest()
             program = Program(combine(reader.layers, report), reader.sources, limits, digest[:32])
             program.house_rules = [layer.tree for layer in reader.layers if layer.inherited]
-            compile_program(program, report)
+            compile_program(program, report, check_examples=not reader.all_validated)
     except Report.Full:
         return Loaded(None, report.problems, reader.paths, reader.snapshot)
     except (RecursionError, Fault) as error:
         fault = error if isinstance(error, Fault) else exceeded(limits, "nesting")
         problem = Place(Source(name, "")).problem(fault.code, fault.message, fault.hint)
         return Loaded(None, [problem, *report.problems], reader.paths, reader.snapshot)
+    finally:
+        if was_collecting:
+            gc.enable()
     return Loaded(None if report.failed else program, report.problems, reader.paths, reader.snapshot)

@@ -47,7 +47,7 @@ def declare_table(context: Context, name: Text, node: Map) -> Table:
         keys = read_keys(list(keyed), report, is_percentile(table_reach(node)))
         rows = [Row(key, str(text), keyed[text], text) for key, text in zip(keys, keyed, strict=True)]
     columns = columns or {"result": Field(ANY if across else TEXT)}
-    key_type = _key_type(context, [row.key for row in rows])
+    key_type = _key_type([row.key for row in rows]) if report.errors == errors else ANY
     table = Table(
         str(name),
         node,
@@ -57,14 +57,14 @@ def declare_table(context: Context, name: Text, node: Map) -> Table:
         roll,
         across,
         key_type,
-        _key_type(context, across.keys if across else ()),
+        _key_type(across.keys if across else ()),
     )
     for routine in (table.roller, table.finder, table.drawer):
         routine.damaged = node.damaged or report.errors > errors
     return table
 
 
-def _key_type(context: Context, keys: Sequence[object]) -> Type:
+def _key_type(keys: Sequence[object]) -> Type:
     words = tuple(key for key in keys if isinstance(key, str))
     if not keys or 0 < len(words) < len(keys) - (None in keys):
         return Type("any", choices=words)

@@ -8,7 +8,7 @@ from ..problems import quoted, shorten
 
 _ENTRY = re.compile(r"""(\s*(?:-\s+)*(?:[^\s:'"{\[*&!#-][^:]*:\s+)?)(\S.*?)\s*""")
 _COMMENT = re.compile(r"\s*(#[^\s#].*)")
-_ILLEGAL = re.compile("[^\t\n\x20-\x7e\x85\xa0-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
+_ILLEGAL = "[\x00-\x08\x0b-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]"
 _SPECIAL_START = {
     "{": "YAML reads a { at the start of a value as a mapping",
     "[": "YAML reads a [ at the start of a value as a list, and expects nothing but that list",
@@ -33,7 +33,7 @@ def needs_quotes(place: Place, cause: str, report: Report) -> None:
 
 
 def report_syntax(source: Source, error: Exception, report: Report) -> None:
-    if illegal := _ILLEGAL.search(source.text):
+    if illegal := re.search(_ILLEGAL, source.text):
         before = source.text[: illegal.start()].split("\n")
         place = Place(source, len(before), len(before[-1]) + 1, len(before), len(before[-1]) + 2)
         report.error(place, "encoding", f"the file holds the control character {illegal[0]!a}", "delete it")
@@ -41,6 +41,8 @@ def report_syntax(source: Source, error: Exception, report: Report) -> None:
     marks = [mark for name in ("problem_mark", "context_mark") if (mark := getattr(error, name, None))]
     places = [Place(source, mark.line + 1, mark.column + 1, mark.line + 1, mark.column + 2) for mark in marks]
     problem, context = str(getattr(error, "problem", error)), str(getattr(error, "context", ""))
+    if "nesting" in problem or "depth" in problem:  # libyaml's own limit, met while it looks ahead
+        report.error(places[0], "limit", "this is nested too deeply", "make it smaller (the limit is nesting)")
     if "block" in context and "scalar" not in context:
         places = places[:1]
     if "simple key" in context:

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from .trace import Tracer
 
 Frame = dict[str, Value]
+_SCALARS = frozenset({int, bool})
+_MOST_REMEMBERED = 128
 
 
 class Paused(Exception):
@@ -83,9 +85,22 @@ class Machine:
             self._todo = outer
 
     def value(self, expression: Expression, frame: Frame) -> Value:
-        METER.spend(expression.cost)
+        """What is small and cheap is remembered, which changes neither a result nor the work that is counted."""
+        if (work_left := METER.work_left - expression.cost) < 0:
+            raise exceeded(self.limits, "work")
+        METER.work_left = work_left
         self._evaluator.names = frame
-        return self._evaluator.value_of(expression.tree)
+        if (remembered := expression.remembered) is None:
+            return self._evaluator.value_of(expression.tree)
+        given = tuple(map(frame.get, expression.reads))
+        types = tuple(map(type, given))  # part of the key, because True == 1
+        if not _SCALARS.issuperset(types):
+            return self._evaluator.value_of(expression.tree)
+        if (value := remembered.get(given + types)) is None:
+            value = self._evaluator.value_of(expression.tree)
+            if METER.work_left == work_left and len(remembered) < _MOST_REMEMBERED and type(value) in _SCALARS:
+                remembered[given + types] = value
+        return value
 
     def _mark(self, mark: Mark, frame: Frame) -> None:
         self._place = mark.place

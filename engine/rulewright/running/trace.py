@@ -4,15 +4,13 @@ from collections.abc import Mapping
 from typing import Any
 
 from ..dice.terms import Dice
-from ..expressions.evaluation import Expression
-from ..meter import METER
-from ..primitives import Formula, Invoke, Mark, Telling, Working
-from ..problems import Fault, shorten
-from ..values import Value, as_text, as_written, is_number, to_json
+from ..primitives import Invoke, Mark, Telling
+from ..problems import shorten
+from ..values import Value, as_text, as_written, to_json
+from .working import worded
 
 Entry = dict[str, Any]
 _ENTRY_LENGTH = 40
-_UNREACHED = object()
 
 
 class Tracer:
@@ -33,7 +31,8 @@ class Tracer:
             self._begin(mark.verb, mark)
 
     def _begin(self, verb: str, mark: Mark | None) -> None:
-        self._rolled = {}
+        if self._rolled:
+            self._rolled = {}
         if self._room < 0:
             return
         self._entry = {
@@ -48,8 +47,9 @@ class Tracer:
             "dice": [],
             "set": {},
             "lines": [],
-            **({"character": self._bearer} if self._bearer else {}),
         }
+        if self._bearer:
+            self._entry["character"] = self._bearer
         self.entries.append(self._entry)
         self._use(_ENTRY_LENGTH + len(self._entry["note"] or ""))
 
@@ -80,45 +80,21 @@ class Tracer:
     def tell(self, telling: Telling, frame: Mapping[str, Value], value: Value) -> None:
         if self._room < 0:
             return
-        working = self._working(telling.formula, frame) if telling.formula else Working()
-        if self._entry and telling.formula:
-            filled = f"{telling.sets} = {working.filled}" if telling.sets else working.filled
-            self._entry["expression"] = "; ".join(filter(None, (self._entry["expression"], filled)))
-        kind = telling.kind if telling.kind != "guard" else "test" if value else "skipped"
-        for text in filter(None, telling.words(working, value).split("\n")):
-            self.line(kind, text)
-        if telling.sets:
+        filled, kind, lines, length = worded(telling, frame, self._rolled, value)
+        if (entry := self._entry) is None:
+            for text in lines:
+                self.line(kind, text)
+            return
+        if filled:
+            entry["expression"] = f"{entry['expression']}; {filled}" if entry["expression"] else filled
+        for text in lines:
+            entry["lines"].append({"kind": kind, "text": text, "order": self._lines})
+            self._lines += 1
+        if telling.sets and (type(value) is int or type(value) is bool):
+            entry["set"][telling.sets] = value
+        elif telling.sets:
             self._set(telling.sets, value)
-
-    def _working(self, formula: Formula, frame: Mapping[str, Value]) -> Working:
-        """Of `a if c else b`, only the side that was taken is filled in."""
-        source, filled, at = formula.source, [], 0
-        cuts = [
-            (*(if_true if taken else if_false), None)
-            for test, if_true, if_false in formula.choices
-            if (taken := self._peek(test, frame)) is not _UNREACHED
-        ]
-        for start, end, part in sorted([*formula.holes, *cuts], key=lambda hole: (hole[0], -hole[1])):
-            value = _UNREACHED if start < at else "" if part is None else self._peek(part, frame)
-            if value is not _UNREACHED:
-                text = "" if part is None else as_written(value)
-                could_mislead = is_number(value) and (text[0] == "-" or "/" in text) and end - start < len(source)
-                filled += [source[at:start], f"({text})" if could_mislead else text]
-                at = end
-        return Working(*(" ".join(text.split()) for text in (source, "".join(filled) + source[at:])))
-
-    def _peek(self, part: Expression, frame: Mapping[str, Value]) -> Value:
-        """Dice on the side of an `if` that was not taken have no value, nor has what would fail there."""
-        if any(name not in (self._rolled if name[1:].isdigit() and name[0] == "$" else frame) for name in part.reads):
-            return _UNREACHED
-        work_left = METER.work_left
-        try:
-            return part.evaluate(frame)
-        except Fault:
-            return _UNREACHED
-        finally:
-            self._room -= min(self._room, (work_left - METER.work_left) // 4)
-            METER.work_left = work_left
+        self._use(length)
 
     def rolled(self, target: str, dice: Dice, faces: list[int], events: list[str], value: Value) -> None:
         self._rolled[target] = value
@@ -139,6 +115,7 @@ class Tracer:
         if is_call:
             self.line("call", f"{invoke.routine.name}:")
         self._callers.append((self._entry, self._depth, self._bearer, self._rolled))
+        self._rolled = {}
         self._depth = self._entry["depth"] + is_call if self._entry and self._entry["verb"] != "time" else 0
         if "." in invoke.routine.name:
             self._bearer = str(frame["self"])

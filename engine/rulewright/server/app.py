@@ -1,5 +1,6 @@
 """Puts the server together."""
 
+import gc
 import json
 import os
 from collections.abc import AsyncIterator, Awaitable, Callable
@@ -77,7 +78,11 @@ def build_app(settings: Settings) -> ASGIApp:
 
 def app_from_environment() -> ASGIApp:
     """Each of uvicorn's worker processes builds its own."""
-    return build_app(Settings(*json.loads(os.environ[SETTINGS_VARIABLE])))
+    app = build_app(Settings(*json.loads(os.environ[SETTINGS_VARIABLE])))
+    # A trace is many small objects, each collection would walk every loaded ruleset, and none of them is garbage.
+    gc.freeze()
+    gc.set_threshold(10_000)
+    return app
 
 
 def _page(request: Request) -> Response:

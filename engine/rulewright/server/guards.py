@@ -6,6 +6,7 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+import orjson
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.types import ASGIApp, Receive, Scope, Send
@@ -28,7 +29,10 @@ _DEEPEST = 100
 
 
 def json_response(value: Any, status: int = 200, headers: Mapping[str, str] | None = None) -> Response:
-    body = json.dumps(value, separators=(",", ":"), check_circular=False)
+    try:
+        body = orjson.dumps(value)
+    except orjson.JSONEncodeError:  # it is several times as fast, but stops at 64-bit numbers and broken Unicode
+        body = json.dumps(value, separators=(",", ":")).encode()
     return Response(body, status, {"x-content-type-options": "nosniff", **(headers or {})}, "application/json")
 
 

@@ -4,6 +4,7 @@ import copy
 import dataclasses
 import os
 import threading
+import time
 from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
@@ -18,6 +19,8 @@ from ..loading.loader import load_file
 from ..problems import Error, Problem, failure, quoted, suggest
 
 _BRIEF = dataclasses.replace(DEFAULT_LIMITS, steps=1_000, work=30_000, dice=1_000)
+_SECONDS_TRUSTED = 1
+"""A user's files are looked at on every request; bundled ones change only in a checkout."""
 
 
 class Recipe(NamedTuple):
@@ -51,6 +54,8 @@ class Entry:
         self.root = root
         self.served: Served | None = None
         self.problems: list[Problem] = []
+        self.is_bundled = path in shipped.bundled_paths()
+        self._trusted_until = 0.0
         self._paths: list[Path] = []
         self._stamps: list[Any] | None = None
 
@@ -59,7 +64,11 @@ class Entry:
         return self.served.rules.id if self.served else Path(self.path).stem
 
     def is_stale(self) -> bool:
-        return self._stamps != list(map(_stamp, self._paths))
+        if self.is_bundled and time.monotonic() < self._trusted_until:
+            return False
+        stale = self._stamps != list(map(_stamp, self._paths))
+        self._trusted_until = 0 if stale else time.monotonic() + _SECONDS_TRUSTED
+        return stale
 
     def refresh(self) -> None:
         before = {path: _stamp(path) for path in self._paths}
@@ -68,7 +77,10 @@ class Entry:
         except Error as error:
             self.problems = [Problem(self.path, 1, 1, "error", "unreadable", str(error), "put the file back")]
         else:
-            self.problems, self._paths = loaded.problems, [Path(self.path), *loaded.paths]
+            self.problems, self._paths = (
+                loaded.problems,
+                loaded.paths if self.is_bundled else [Path(self.path), *loaded.paths[1:]],
+            )
             if loaded.program:
                 brief = copy.copy(loaded.program)
                 brief.limits = _BRIEF

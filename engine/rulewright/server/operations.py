@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from starlette.concurrency import run_in_threadpool
 
-from .. import api, shipped
+from .. import api
 from ..encounter import saving
 from ..encounter.actions import Encounter
 from ..exchange.importing import import_tables
@@ -88,7 +88,7 @@ async def _health(call: Call) -> Json:
 def _summary(entry: Entry) -> Json:
     unknown: Json = {"id": entry.id, "name": entry.id, "version": None, "description": "", "extends": []}
     described = entry.served.rules.describe() if entry.served else unknown
-    state = {"bundled": entry.path in shipped.bundled_paths(), "problems": [each.to_json() for each in entry.problems]}
+    state = {"bundled": entry.is_bundled, "problems": [each.to_json() for each in entry.problems]}
     return {**{key: described[key] for key in unknown}, **state}
 
 

@@ -91,8 +91,12 @@ def _read_run(lines: list[Cell], file: str, title: str, findings: Findings) -> N
     above: list[Cell] = []
     grid: Grid = []
     last = -1.0
-    for line, found in zip(lines, matches, strict=True):
+    for at, (line, found) in enumerate(zip(lines, matches, strict=True)):
         span = found and read_span(found[1], bool(grid) or found[1][:2] != "00")
+        if span and grid and span.low != last + 1:
+            # A wrapped line may happen to start with a number; the next roll then carries on from the last.
+            following = next((read_span(each[1]) for each in matches[at + 1 : at + 10] if each), None)
+            span = None if following and following.low == last + 1 else span
         if found and span and grid and span.low == 1 and last > 2:
             _read_keyed(above, grid, file, title, findings)
             above, grid = [], []
@@ -101,7 +105,7 @@ def _read_run(lines: list[Cell], file: str, title: str, findings: Findings) -> N
             last = span.high
         elif grid:
             grid[-1][1] = grid[-1][1]._replace(text=f"{grid[-1][1].text} {line.text}".strip())
-            if line.text[0].isupper() and grid[-1][1].text != line.text:
+            if not line.text[0].islower() and grid[-1][1].text != line.text:
                 findings.remark(file, line.line, "this line has no roll, so it was joined to the row above")
         else:
             above.append(line)

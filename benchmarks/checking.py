@@ -1,0 +1,61 @@
+"""Checking beside PyYAML's pure loader, and how it grows."""
+
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import yaml
+
+import rulewright
+
+from .measuring import Figure, peak_bytes, seconds
+
+_PROCEDURE = """\
+  hit_{n}:
+    description: Weapon hit number {n}.
+    inputs:
+      weapon: {{type: dice, default: 1d8}}
+      kind: {{one_of: [cut, blunt, fire], default: cut}}
+      armour: {{type: integer, min: 0, default: {n}}}
+    steps:
+      - id: roll
+        set:
+          damage: roll(weapon) + {n}
+      - id: armour
+        note: Armour stops everything but fire.
+        if: kind != fire and armour > {n}
+        then:
+          - set:
+              damage: max({n}, damage - armour)
+      - if: damage >= {n} + 6
+        then:
+          - lookup: criticals
+          - say: Critical number {n}. {{result}}.
+    outputs:
+      damage: integer
+    examples:
+      - name: Fire ignores armour
+        inputs: {{kind: fire}}
+        dice: [3]
+        expect: {{damage: {total}}}
+"""
+_TOP = "format: 1\nid: long\nname: Long\ntables:\n  criticals:\n    rows: [Winded, Dazed]\nprocedures:\n"
+
+
+def ruleset(lines: int) -> str:
+    return _TOP + "".join(_PROCEDURE.format(n=n, total=n + 3) for n in range(-(-lines // _PROCEDURE.count("\n"))))
+
+
+def figures() -> Iterator[Figure]:
+    with tempfile.TemporaryDirectory() as folder:
+        short, long = Path(folder, "short.yaml"), Path(folder, "long.yaml")
+        short.write_text(ruleset(2_000))
+        long.write_text(ruleset(20_000))
+        assert rulewright.check(short) == rulewright.check(long) == []
+        ours, peer, tenfold = seconds(
+            lambda: rulewright.check(short), lambda: yaml.safe_load(short.read_text()), lambda: rulewright.check(long)
+        )
+        yield Figure("Checking 2,000 lines, against `yaml.safe_load`", ours, peer, "s", most=1)
+        yield Figure("Checking 20,000 lines, against 2,000", tenfold, ours, "s", most=12)
+        large, small = peak_bytes(lambda: rulewright.check(long)), peak_bytes(lambda: rulewright.check(short))
+        yield Figure("Its peak memory, against 2,000", large, small, "bytes", most=12)

@@ -1,0 +1,60 @@
+"""Exact odds beside icepool, and the slowest of the bundled procedures."""
+
+import json
+import statistics
+import sys
+import time
+from collections.abc import Iterator
+from fractions import Fraction
+
+import rulewright
+from rulewright import shipped
+from rulewright.analysis.exact import exact_odds
+from rulewright.examples.plans import plan_of
+
+from .measuring import HERE, MEGABYTE, Figure, processes
+
+_TITLES = {
+    "attack": "(a) `only-war attack`",
+    "soak": "(b) `soak hit`",
+    "risk": "(c) Risk, 10 against 10",
+    "100d6": "(d) `100d6`",
+    "20d20kh10": "(e) `20d20kh10`",
+}
+
+
+def figures() -> Iterator[Figure]:
+    answering, whole, memory = [], [], 0.0
+    for name, title in _TITLES.items():
+        script = [sys.executable, "-P", str(HERE / "questions.py")]
+        pair = processes([*script, "ours", name], [*script, "theirs", name], rounds=11)
+        one, other = (json.loads(run.outputs[0])["chances"] for run in pair)
+        # Only the attack has an endless tail, which the two cut in different places.
+        slack = Fraction(1, 10**9) if name == "attack" else 0
+        assert all(abs(Fraction(one.get(key, 0)) - Fraction(other.get(key, 0))) <= slack for key in one | other), name
+        ours, theirs = (statistics.median(json.loads(each)["seconds"] for each in run.outputs) for run in pair)
+        answering.append((ours, theirs))
+        whole.append((pair[0].seconds, pair[1].seconds))
+        memory = max(memory, pair[0].bytes)
+        yield Figure(f"Odds {title}, against icepool", ours, theirs, "s", most=5)
+    for title, times, most in (
+        ("Their geometric mean", answering, 1),
+        ("The same, with start-up and loading", whole, None),
+    ):
+        ours, theirs = map(statistics.geometric_mean, zip(*times, strict=True))
+        yield Figure(title, ours, theirs, "s", most=most)
+    yield Figure("Their peak memory, against 300 MB", memory, 300 * MEGABYTE, "bytes", most=1)
+    yield Figure("All outputs of the slowest bundled example, against 2 s", slowest_example(), 2, "s", most=1)
+
+
+def slowest_example() -> float:
+    slowest = 0.0
+    for name in shipped.bundled_paths():
+        program = rulewright.load(name)._program
+        for example in program.examples:
+            plan = plan_of(program, example)
+            if plan.task and example.procedure:
+                start = time.perf_counter()
+                exact_odds(plan.task, plan.answers, list(plan.task.routine.outputs))
+                slowest = max(slowest, time.perf_counter() - start)
+    return slowest

@@ -1,0 +1,114 @@
+"""The server under load on loopback, beside a bare Starlette echo. It needs Linux, for /proc."""
+
+import asyncio
+import json
+import socket
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import rulewright
+
+from .measuring import COMMAND, HERE, Figure
+
+_HOST = "127.0.0.1"
+_RUN = "/v1/rulesets/only-war/procedures/attack/run"
+_CLIENTS = 64
+
+
+@contextmanager
+def server(command: list[str]) -> Iterator[tuple[int, int]]:
+    """Its port and its process id."""
+    with socket.create_server((_HOST, 0)) as trial:
+        port = trial.getsockname()[1]
+    process = subprocess.Popen([*command, "--port", str(port)], stdout=subprocess.DEVNULL, cwd=HERE.parent)
+    try:
+        for _ in range(200):
+            with socket.socket() as probe:
+                if probe.connect_ex((_HOST, port)) == 0:
+                    break
+            time.sleep(0.05)
+        yield port, process.pid
+    finally:
+        process.terminate()
+        process.wait()
+
+
+def attack(number: int) -> dict[str, Any]:
+    return {"inputs": {"weapon": "1d10+4", "armour": number % 8}, "seed": number}
+
+
+async def ask(port: int, path: str, bodies: Iterator[Any], take: Callable[[Any, int, bytes], None]) -> None:
+    """One client, on one connection. A body of None is a GET."""
+    reader, writer = await asyncio.open_connection(_HOST, port)
+    for body in bodies:
+        data, method = (b"", "GET") if body is None else (json.dumps(body).encode(), "POST")
+        writer.write(
+            f"{method} {path} HTTP/1.1\r\nHost: {_HOST}\r\nContent-Length: {len(data)}\r\n\r\n".encode() + data
+        )
+        head = await reader.readuntil(b"\r\n\r\n")
+        take(body, int(head[9:12]), await reader.readexactly(int(head.partition(b"content-length: ")[2].split()[0])))
+    writer.close()
+
+
+def load(port: int, path: str, requests: int) -> tuple[float, list[tuple[Any, bytes]]]:
+    """Requests a second, and the first of the replies. Every reply must be a 200 with its own request's seed."""
+    kept: list[tuple[Any, bytes]] = []
+
+    def take(body: Any, status: int, reply: bytes) -> None:
+        assert status == 200 and any(b'"seed":%d%s' % (body["seed"], end) in reply for end in (b",", b"}"))
+        kept.extend([(body, reply)] * (len(kept) < 5_000))
+
+    async def everyone() -> None:
+        bodies = map(attack, range(requests))
+        await asyncio.wait_for(asyncio.gather(*(ask(port, path, bodies, take) for _ in range(_CLIENTS))), 300)
+
+    start = time.perf_counter()
+    asyncio.run(everyone())
+    return requests / (time.perf_counter() - start), kept
+
+
+async def health_times(port: int, heavy: bool) -> list[float]:
+    statuses: list[int] = []
+    slow = {"inputs": {"weapon": "3d10", "hits": 20}, "simulate": 1500}
+    odds = (
+        ask(port, _RUN.replace("run", "odds"), iter([slow]), lambda _, got, __: statuses.append(got))
+        for _ in range(4 * heavy)
+    )
+    running, times = asyncio.gather(*odds), []
+    for _ in range(200):
+        await asyncio.sleep(0.005)
+        start = time.perf_counter()
+        await ask(port, "/healthz", iter([None]), lambda _, got, __: statuses.append(got))
+        times.append(time.perf_counter() - start)
+    assert not heavy or not running.done(), "the odds were not heavy enough"
+    await running
+    assert all(status < 500 for status in statuses)
+    return sorted(times)
+
+
+def resident_bytes(pid: int) -> int:
+    return int(Path(f"/proc/{pid}/status").read_text().partition("VmRSS:")[2].split()[0]) * 1024
+
+
+def figures() -> Iterator[Figure]:
+    bare = [sys.executable, "-m", "uvicorn", "benchmarks.echo:app", "--log-level", "warning"]
+    with server([COMMAND, "serve"]) as (port, pid), server(bare) as (echo_port, _):
+        rules = rulewright.load("only-war")
+        for body, reply in load(port, _RUN, 5_000)[1]:
+            assert json.loads(reply) == rules.run("attack", **body).to_json()
+        rates = [(load(port, _RUN, 4_000)[0], load(echo_port, "/", 8_000)[0]) for _ in range(5)]
+        ours, peer = (statistics.median(side) for side in zip(*rates, strict=True))
+        yield Figure("`only-war attack` over HTTP, against a bare echo", ours, peer, "a second", least=1 / 3)
+        before = resident_bytes(pid)
+        load(port, _RUN, 100_000)
+        yield Figure(
+            "Memory after 100,000 more requests, against before", resident_bytes(pid), before, "bytes", most=1.05
+        )
+        idle, busy = (asyncio.run(health_times(port, heavy))[197] for heavy in (False, True))
+        yield Figure("`/healthz` at its 99th percentile during heavy odds, against idle", busy, idle, "s")
