@@ -1,0 +1,17 @@
+format: 1
+id: broken
+name: Broken
+procedures:
+  hit:
+    inputs:
+      target: character
+    steps:
+      - apply: blinded
+        to: target
+        for: 2 minutes
+sheet:
+  skill: {type: integer, default: 30}
+  dead: {type: boolean, formula: self.skill < 0}
+conditions:
+  blinded:
+    modifiers: {skill: -10}

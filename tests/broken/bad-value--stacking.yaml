@@ -1,0 +1,5 @@
+format: 1
+id: broken
+name: Broken
+conditions:
+  dazed: {stacking: stacks}

@@ -1,0 +1,5 @@
+format: 1
+id: broken
+name: Broken
+sheet:
+  a: {type: integer, formula: self.a + 1}

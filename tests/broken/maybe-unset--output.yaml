@@ -1,0 +1,11 @@
+format: 1
+id: broken
+name: Broken
+procedures:
+  hit:
+    steps:
+      - if: 1d2 == 1
+        then:
+          - set: {x: 1}
+    outputs:
+      x: integer

@@ -1,0 +1,6 @@
+format: 1
+id: broken
+name: Broken
+tables:
+  loot:
+    roll: 1d6

@@ -1,0 +1,4 @@
+format: 1
+id: broken
+name: Broken
+extends: ../elsewhere.yaml

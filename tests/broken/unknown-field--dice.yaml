@@ -1,0 +1,9 @@
+format: 1
+id: broken
+name: Broken
+procedures:
+  hit:
+    inputs:
+      weapon: dice
+    steps:
+      - say: Has {weapon.side}

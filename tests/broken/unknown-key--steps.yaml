@@ -1,0 +1,7 @@
+format: 1
+id: broken
+name: Broken
+procedures:
+  hit:
+    stpes:
+      - say: Hi

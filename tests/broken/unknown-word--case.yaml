@@ -1,0 +1,11 @@
+format: 1
+id: broken
+name: Broken
+procedures:
+  hit:
+    inputs:
+      kind: {one_of: [cut, fire], default: cut}
+    steps:
+      - match: kind
+        cases:
+          frie: []

@@ -1,0 +1,12 @@
+format: 1
+id: broken
+name: Broken
+procedures:
+  hit:
+    steps:
+      - lookup: loot
+tables:
+  loot:
+    rows:
+      1-3: A key
+      4-6: A map

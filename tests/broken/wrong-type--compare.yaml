@@ -1,0 +1,10 @@
+format: 1
+id: broken
+name: Broken
+procedures:
+  hit:
+    inputs:
+      kind: {one_of: [cut, fire], default: cut}
+    steps:
+      - if: kind > 3
+        then: []

@@ -1,0 +1,10 @@
+format: 1
+id: broken
+name: Broken
+procedures:
+  hit:
+    inputs:
+      weapon: dice
+    steps:
+      - set:
+          x: weapon + 1
