@@ -14,7 +14,12 @@ import rulewright
 from .measuring import COMMAND, MEGABYTE, Figure, processes, seconds
 
 _CALLS = 2000
-_LEVELS = [(0, "active", 0), (0, "active", 1), (-4, "active", 60), (-4, "incapacitated", 60)]
+_LEVELS: list[tuple[int, str, object]] = [
+    (0, "active", 0),
+    (0, "active", 1),
+    (-4, "active", 60),
+    (-4, "incapacitated", 60),
+]
 _LEVELS += [(-4, "incapacitated", 1440), (-4, "out_of_play", "null"), (-4, "gone", "null")]
 
 

@@ -102,7 +102,7 @@ def figures() -> Iterator[Figure]:
         rules = rulewright.load("only-war")
         for body, reply in load(port, _RUN, 5_000)[1]:
             assert json.loads(reply) == rules.run("attack", **body).to_json()
-        rates = [(load(port, _RUN, 4_000)[0], load(echo_port, "/", 8_000)[0]) for _ in range(5)]
+        rates = [(load(port, _RUN, 4_000)[0], load(echo_port, "/", 8_000)[0]) for _ in range(7)]
         ours, peer = (statistics.median(side) for side in zip(*rates, strict=True))
         yield Figure("`only-war attack` over HTTP, against a bare echo", ours, peer, "a second", least=1 / 3)
         before = resident_bytes(pid)

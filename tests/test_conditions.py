@@ -3,7 +3,7 @@ from fractions import Fraction
 import pytest
 
 import rulewright
-from helpers import FIXTURES, fails
+from helpers import FIXTURES, HEAD, fails
 
 RULES = rulewright.load(FIXTURES / "conditions.yaml")
 
@@ -140,3 +140,9 @@ def test_the_odds_that_a_bleeder_is_dead_after_three_rounds(started):
     turns(encounter, started)
     encounter.apply("bleeding", "Otto")
     assert encounter.odds(wait="3 rounds", of=["Otto.dead"])["Otto.dead"][True] == Fraction(61, 125)
+
+
+def test_a_condition_may_be_just_a_name():
+    encounter = rulewright.Encounter(rulewright.loads(f"{HEAD}conditions:\n  prone:\n"))
+    encounter.add("Ada", {"conditions": ["prone"]})
+    assert held(encounter) == [("prone", None)]

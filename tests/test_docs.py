@@ -11,6 +11,7 @@ import subprocess
 import sys
 
 import pytest
+
 from helpers import ROOT, SYSTEMS, cli
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

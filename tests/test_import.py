@@ -205,3 +205,8 @@ def test_damaged_files_get_an_error_and_no_traceback(folder):
         (folder / name).write_bytes(data)
         codes.add(cli(["import", name]).code)
     assert codes == {0, 2}
+
+
+def test_a_header_alone_is_no_table(folder):
+    (folder / "t.csv").write_text("d6,Item\n")
+    assert "no table was found" in cli("import t.csv").err

@@ -31,6 +31,10 @@ class Limits:
     odds_states: int = 300_000
     simulated_runs: int = 1_000_000
 
+    def __hash__(self) -> int:
+        """Limits are part of several caches' keys, and hashing every field would cost more than the look-up."""
+        return hash((self.expression_length, self.number_digits))
+
     def __post_init__(self) -> None:
         for each in fields(self):
             value = getattr(self, each.name)

@@ -32,6 +32,8 @@ class Place(NamedTuple):
     end_column: int = 1
 
     def written(self) -> str:
+        if self.line == self.end_line:
+            return self.source.line(self.line)[self.column - 1 : self.end_column - 1]
         lines = self.source.lines[self.line - 1 : self.end_line] or [""]
         lines[-1] = lines[-1][: self.end_column - 1]
         lines[0] = lines[0][self.column - 1 :]

@@ -8,6 +8,7 @@ from typing import Any
 
 import click
 
+from .. import shipped
 from ..fields import PLAIN_DASHES, match_name
 from ..limits import DEFAULT_LIMITS
 from ..nodes import Map, plain
@@ -76,5 +77,7 @@ def read_faces(text: str) -> list[int]:
 
 def names_a_ruleset(words: Sequence[str]) -> bool:
     """Whether the words are RULESET NAME ..., and not an expression that the shell has split at its spaces."""
+    if len(words) == 1 and (match_name(words[0], shipped.bundled_paths()) or words[0].endswith((".yaml", ".yml"))):
+        raise Error(f'say which of its procedures or tables; "rulewright show {words[0]}" lists them')
     named = len(words) > 1 and re.fullmatch(r"[^\W\d][\w -]*", words[1]) and words[1] not in ("if", "and", "or", "in")
     return bool(named) and not re.search(r"[-+*/(,<>=]$", words[0]) and words[1] != "not"

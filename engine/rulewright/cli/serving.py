@@ -3,6 +3,7 @@
 import json
 import os
 import socket
+from typing import Any
 
 import click
 import uvicorn
@@ -13,6 +14,8 @@ from ..server.guards import is_loopback
 from ..server.library import Library
 from .arguments import root_flag
 from .terminal import complain, say
+
+_LEAN: dict[str, Any] = {"ws": "none", "proxy_headers": False, "server_header": False}
 
 
 @click.command()
@@ -55,4 +58,4 @@ def serve(
     os.environ[SETTINGS_VARIABLE] = json.dumps(Settings(paths, root, host, hosts, origins, token, max_body))
     say(f"Rulewright is at http://{f'[{host}]' if ':' in host else host}:{port}/ (Ctrl+C stops it)")
     factory = f"{app_from_environment.__module__}:{app_from_environment.__name__}"
-    uvicorn.run(factory, factory=True, host=host, port=port, workers=workers, log_level="warning", ws="none")
+    uvicorn.run(factory, factory=True, host=host, port=port, workers=workers, log_level="warning", **_LEAN)

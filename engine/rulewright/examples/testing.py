@@ -31,6 +31,17 @@ class Tested(NamedTuple):
     unreached: list[Mark]
 
 
+class _Coverage(Tracer):
+    """Words nothing, and notes what is reached."""
+
+    def __init__(self, reached: set[int]) -> None:
+        super().__init__(room=-1)
+        self._reached = reached
+
+    def mark(self, mark: Mark) -> None:
+        self._reached.add(id(mark))
+
+
 def run_examples(program: Program) -> Tested:
     reached: set[int] = set()
     outcomes = []
@@ -45,20 +56,17 @@ def run_examples(program: Program) -> Tested:
 def _differences(program: Program, example: Example, reached: set[int]) -> list[str]:
     METER.start(program.limits)
     refusal = expects_refusal(example.node)
-    tracer = Tracer(room=-1)
     try:
         plan = plan_of(program, example)
         if plan.task is None:
             return []
         if plan.bounds:
             return _odds_differences(plan.task, plan)
-        result = play(plan.task, plan.answers, plan.dice, defaults=True, tracer=tracer)
+        result = play(plan.task, plan.answers, plan.dice, defaults=True, tracer=_Coverage(reached))
     except Refused as refused:
         return [] if refusal else [f"it was refused: {refused}"]
     except (Unusable, Error) as error:
         return [str(error)]
-    finally:
-        reached |= tracer.reached
     if needs := result.needs:
         if needs["kind"] == "dice":
             return [f"it needs {needs['count']} more {needs['die']}, for {needs['why']}"]

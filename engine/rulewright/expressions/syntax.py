@@ -102,7 +102,9 @@ def parse(source: str, limits: Limits, end: int | None = None) -> Syntax:
         raise Fault("the expression is missing", "write a value or a formula here", "syntax")
     tree = parser.expression()
     if parser.kind != "end":
-        raise parser.unexpected("put an operator before it, or, if this is text, put it in 'single quotes'")
+        raise parser.unexpected(
+            "put an operator before it; or, for plain words, write text: before them on the next line"
+        )
     return tree
 
 

@@ -59,8 +59,9 @@ class _Merger:
             if key == "options":
                 self.options(_open(combined, key), section(self.layer.tree, key))
             elif key in _SECTIONS:
-                for name, entry in section(self.layer.tree, key).items():
-                    self.entry(_open(combined, key), name, entry, _SECTIONS[key])
+                entries = section(self.layer.tree, key)
+                for name in entries:
+                    self.entry(_open(combined, key), name, _open(entries, name), _SECTIONS[key])
             elif key not in (*_IDENTITY, "extends", "changes"):
                 self.part(combined, self.layer.tree, key, "the ruleset")
 

@@ -63,6 +63,8 @@ def _explain(place: Place, context: str, report: Report) -> bool:
         report.error(
             place._replace(column=column, end_column=column + 1), "tab", "this line is indented with a tab", hint
         )
+    elif line.startswith("```"):
+        report.error(place, "yaml", "this is a Markdown code fence, not YAML", "delete it, and the one that closes it")
     elif re.match(r"\s*[–—−•] ", line):
         report.error(
             place, "yaml", f"a list's item starts with {line.strip()[0]}, not a hyphen", "type a plain - instead"

@@ -121,7 +121,7 @@ class _Builder:
         text = text_at(event.value, place)
         if event.style:
             text.style = event.style
-        elif "#" in self.source.line(place.end_line):
+        elif "#" in self.source.line(place.end_line)[place.end_column - 1 : place.end_column + 40]:
             yaml_slips.warn_of_comment(text, self.report)
         if event.anchor:
             self.anchors[event.anchor] = text, 1
@@ -207,7 +207,10 @@ class _Builder:
 
 
 def _colon_follows(key: Text) -> bool:
-    return key.place.source.line(key.place.end_line)[key.place.end_column - 1 :].lstrip().startswith(":")
+    return (
+        key.place.source.line(key.place.end_line)[key.place.end_column - 1 : key.place.end_column + 40].lstrip()[:1]
+        == ":"
+    )
 
 
 def _depth(node: Node) -> int:

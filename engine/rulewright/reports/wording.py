@@ -157,6 +157,15 @@ def _with(step: Map) -> str:
     return (f", with {_pairs(given)}" if given else "") + _clause(step, "as", ", and call the result") + "."
 
 
+def _assignment(name: Text, value: Node) -> Item:
+    try:
+        tree = parse(value, METER.limits) if isinstance(value, Text) else None
+    except Fault:
+        tree = None
+    is_test = tree is not None and (tree.kind in ("compare", "logic") or tree.value == "not")
+    return Item(f"Set {in_words(name)} to {'whether ' * is_test}{in_words(value)}.")
+
+
 def _lookup(step: Map) -> list[Item]:
     table = f"the {spoken(step['lookup'])} table"
     found = f"Look up {in_words(step['key'])} on {table}" if "key" in step else f"Roll on {table}"
@@ -193,7 +202,7 @@ def _ask(step: Map) -> list[Item]:
 
 
 WORDINGS: dict[str, Callable[[Map], list[Item]]] = {
-    "set": lambda step: [Item(f"Set {in_words(name)} to {in_words(value)}.") for name, value in step["set"].items()],
+    "set": lambda step: [_assignment(name, value) for name, value in step["set"].items()],
     "if": lambda step: [Item(f"If {in_words(step['if'])}:", _under(step, "then")), *_otherwise(step)],
     "match": _match,
     "repeat": lambda step: [Item(f"Repeat, {in_words(step['repeat'])} times:", _under(step, "do"))],

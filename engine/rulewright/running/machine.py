@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from .trace import Tracer
 
 Frame = dict[str, Value]
-_SCALARS = frozenset({int, bool})
+_SMALL = frozenset({int, bool})
 _MOST_REMEMBERED = 128
 
 
@@ -94,19 +94,20 @@ class Machine:
             return self._evaluator.value_of(expression.tree)
         given = tuple(map(frame.get, expression.reads))
         types = tuple(map(type, given))  # part of the key, because True == 1
-        if not _SCALARS.issuperset(types):
+        if not _SMALL.issuperset(types):
             return self._evaluator.value_of(expression.tree)
         if (value := remembered.get(given + types)) is None:
             value = self._evaluator.value_of(expression.tree)
-            if METER.work_left == work_left and len(remembered) < _MOST_REMEMBERED and type(value) in _SCALARS:
+            if METER.work_left == work_left and len(remembered) < _MOST_REMEMBERED and type(value) in _SMALL:
                 remembered[given + types] = value
         return value
 
     def _mark(self, mark: Mark, frame: Frame) -> None:
         self._place = mark.place
-        self._steps_left -= mark.kind == "step"
-        if self._steps_left < 0:
-            raise exceeded(self.limits, "steps")
+        if mark.kind == "step":
+            if not self._steps_left:
+                raise exceeded(self.limits, "steps")
+            self._steps_left -= 1
         if self.tracer:
             self.tracer.mark(mark)
 

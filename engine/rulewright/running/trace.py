@@ -16,7 +16,6 @@ _ENTRY_LENGTH = 40
 class Tracer:
     def __init__(self, room: int) -> None:
         self.entries: list[Entry] = []
-        self.reached: set[int] = set()
         self._room = room
         self._lines = 0
         self._entry: Entry | None = None
@@ -26,37 +25,45 @@ class Tracer:
         self._rolled: dict[str, Value] = {}
 
     def mark(self, mark: Mark) -> None:
-        self.reached.add(id(mark))
-        if mark.kind != "branch":
-            self._begin(mark.verb, mark)
-
-    def _begin(self, verb: str, mark: Mark | None) -> None:
-        if self._rolled:
+        if self._rolled and mark.kind != "branch":
             self._rolled = {}
-        if self._room < 0:
-            return
-        self._entry = {
+        if self._room >= 0 and mark.kind != "branch":
+            place = mark.place
+            self._begin(mark.verb, mark.id, mark.note, place.source.name, place.line, mark.within, mark.depth)
+
+    def _begin(
+        self,
+        verb: str,
+        step_id: str | None = None,
+        note: str | None = None,
+        file: str | None = None,
+        line: int | None = None,
+        within: str | None = None,
+        depth: int = 0,
+    ) -> None:
+        entry: Entry = {
             "verb": verb,
-            "id": mark and mark.id,
-            "note": mark and mark.note,
-            "file": mark and mark.place.source.name,
-            "line": mark and mark.place.line,
-            "in": mark and mark.within,
-            "depth": self._depth + (mark.depth if mark else 0),
+            "id": step_id,
+            "note": note,
+            "file": file,
+            "line": line,
+            "in": within,
+            "depth": self._depth + depth,
             "expression": None,
             "dice": [],
             "set": {},
             "lines": [],
         }
         if self._bearer:
-            self._entry["character"] = self._bearer
-        self.entries.append(self._entry)
-        self._use(_ENTRY_LENGTH + len(self._entry["note"] or ""))
+            entry["character"] = self._bearer
+        self._entry = entry
+        self.entries.append(entry)
+        self._use(_ENTRY_LENGTH + len(note) if note else _ENTRY_LENGTH)
 
     def _use(self, length: int) -> None:
         if self._room >= 0 > self._room - length:
             self._room = 10**6
-            self._begin("cut", None)
+            self._begin("cut")
             self.line("notice", "The trace stops here, at its limit (trace_length). The result is complete.")
             self._room = 0
         self._room -= length
@@ -65,7 +72,7 @@ class Tracer:
         if self._room < 0:
             return
         if self._entry is None:
-            self._begin("time", None)
+            self._begin("time")
         assert self._entry is not None
         # A step that calls out gets lines after those of later entries, so each line is numbered.
         self._entry["lines"].append({"kind": kind, "text": text, "order": self._lines})

@@ -30,13 +30,17 @@ _remembered: dict[tuple[Value, ...], tuple[Worded, Telling]] = {}
 
 def worded(telling: Telling, frame: Variables, rolled: Variables, value: Value) -> Worded:
     """`rolled` holds the dice of the step in hand; others in the frame are left over from earlier ones."""
-    parts = [value]
-    if formula := telling.formula:
-        parts += map(frame.get, formula.variables)
-        parts += map(rolled.get, formula.rolls)
-    if not (formula or telling.sets) or (formula and not formula.is_local):
-        return _worded(telling, frame, rolled, value)
-    key = (id(telling), *parts, *map(type, parts))  # the types, because True == 1
+    formula = telling.formula
+    parts: tuple[Value, ...]
+    if formula is None or not formula.is_local:
+        if formula or not telling.sets:
+            return _worded(telling, frame, rolled, value)
+        parts = (value,)
+    elif formula.rolls:
+        parts = (value, *map(frame.get, formula.variables), *map(rolled.get, formula.rolls))
+    else:
+        parts = (value, *map(frame.get, formula.variables))
+    key = (id(telling), parts, *map(type, parts))  # the types, because True == 1
     if found := _remembered.get(key):
         return found[0]
     words = _worded(telling, frame, rolled, value)

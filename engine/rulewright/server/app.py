@@ -1,5 +1,6 @@
 """Puts the server together."""
 
+import asyncio
 import gc
 import json
 import os
@@ -52,7 +53,11 @@ def build_app(settings: Settings) -> ASGIApp:
                 body: dict[str, Any] = {}
                 if operation.optional is not None:
                     body = await read_body(request, settings.most_bytes, operation.required, operation.optional)
-                return json_response(await operation.handle(Call(library, workers, request.path_params, body)))
+                response = json_response(await operation.handle(Call(library, workers, request.path_params, body)))
+                # Under load this lets the waiting requests all run, and then all be sent, which is kinder to
+                # the processor's caches than switching between the engine and the network for each.
+                await asyncio.sleep(0)
+                return response
             except Error as error:
                 return error_response(error)
 

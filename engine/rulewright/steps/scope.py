@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import islice
 
 from ..checking.flow import Fact, Flow, Path
 from ..checking.types import cannot_fit, either
@@ -124,7 +125,14 @@ class Scope:
     def unknown(self, name: str, place: Place, words: tuple[str, ...]) -> None:
         """Reported when the routine ends, since by then it is known whether the name is only set too late."""
         if self._first_complaint(name):
-            known = [*words, *reversed(self.flow.facts), *self.program.options, *self.context.words, "none", "true"]
+            known = [
+                *words,
+                *islice(reversed(self.flow.facts), 200),
+                *self.program.options,
+                *self.context.words,
+                "none",
+                "true",
+            ]
             close = nearest(name, known) if len(self._unknown) < 30 else None
             self._unknown[name] = place, close or ""
             self._excused.add(close or "")

@@ -82,7 +82,12 @@ class _GridReader:
             if _looks_like_key(grid[at][0]) and self.width > 1:
                 break
             named = any(folded(text) in _HEADER_WORDS | _ROLL_WORDS for text in texts) or _is_roll_header(texts[0])
-            if named and at + 1 < len(grid) and (self.width > 1 or at == 0) and not texts[0].endswith(":"):
+            if (
+                named
+                and (at + 1 < len(grid) or self.width > 1)
+                and (self.width > 1 or at == 0)
+                and not texts[0].endswith(":")
+            ):
                 return at + 1, True
         keyed = [at for at, row in enumerate(grid) if _looks_like_key(row[0])]
         if self.width > 1 and 2 * len(keyed) >= len(full) and keyed:

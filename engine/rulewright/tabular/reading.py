@@ -37,8 +37,11 @@ def read_tables(data: bytes, file: str, limits: Limits, findings: Findings) -> s
 def _read_workbook(data: bytes, file: str, title: str, limits: Limits, findings: Findings) -> str:
     sheets, lines = list(spreadsheets.xlsx_grids(data, file, limits, findings)), {}
     for name, grid in sheets:
+        found = len(findings.tables)
         is_unnamed = re.fullmatch(r"(sheet|tabelle|feuille|feuil|hoja|blad) ?\d*", name, re.I) and len(sheets) == 1
         read_grid(grid, file if len(sheets) == 1 else f"{file}[{name}]", title if is_unnamed else name, findings)
+        if len(sheets) > 1 and len(findings.tables) > found and findings.tables[-1].rows[0].key is None:
+            findings.remark(file, name, "this sheet has no rolls, so it became a list; delete that if it is only notes")
         lines = {row[0].line: " | ".join(cell.text for cell in row).replace("\n", " ") for row in grid}
     return "\n".join(lines.get(number, "") for number in range(1, max(lines, default=0) + 1))
 
