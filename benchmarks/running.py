@@ -4,6 +4,7 @@ import json
 import random
 import sys
 from collections.abc import Iterator
+from itertools import count
 from typing import Any
 
 import d20
@@ -73,6 +74,19 @@ def figures() -> Iterator[Figure]:
         lambda: sum(decision.evaluate(request)["result"]["wounds"] for request in requests),
     )
     yield Figure("`torg damage`, against zen-engine", ours / _CALLS, peer / _CALLS, "s", most=1 / 3)
+
+    # A run remembers small expressions' values, so this shows its speed on numbers that it has not met.
+    shifts = count(100)
+
+    def shifted(some: list[dict[str, int]]) -> Iterator[dict[str, int]]:
+        for case, shift in zip(some, shifts, strict=False):
+            yield {**case, "damage_value": case["damage_value"] + shift, "toughness": case["toughness"] + shift}
+
+    ours, peer = seconds(
+        lambda: sum(torg.run("damage", case, defaults=True).outputs["wounds"] for case in shifted(cases)),
+        lambda: sum(decision.evaluate(request)["result"]["wounds"] for request in shifted(requests)),
+    )
+    yield Figure("The same, with inputs that never repeat", ours / _CALLS, peer / _CALLS, "s")
 
     ours, peer = seconds(
         lambda: [rulewright.roll("4d6kh3+2").value for _ in range(_CALLS)],

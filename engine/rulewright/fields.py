@@ -103,8 +103,6 @@ class Field(NamedTuple):
 def conform(value: Value, wanted: Type) -> Value:
     """A computed value as its field holds it. The fault's message is written to follow the field's name."""
     kind, given = wanted.kind, type(value)
-    if (kind, given) in _AS_IT_IS:
-        return value
     if (given is int and kind == "integer") or (kind in ("integer", "number") and is_number(value)):
         if given is Fraction and kind == "integer":
             raise Fault(f"must be a whole number, not {as_text(value)}", "use floor(...), ceil(...) or round(...)")
@@ -118,7 +116,7 @@ def conform(value: Value, wanted: Type) -> Value:
             close = nearest(value, wanted.choices)
             raise Fault(f"must be {wanted}, not {quoted(value)}", f'did you mean "{close}"?' if close else "")
         return value
-    if value is None and wanted.optional:
+    if (kind, given) in _AS_IT_IS or (value is None and wanted.optional):
         return value
     if kind == "any":
         return METER.sized(value)

@@ -98,9 +98,9 @@ class Expression:
         return _size(self.tree)
 
     @cached_property
-    def remembered(self) -> dict[tuple[Value, ...], Value] | None:
-        """Its values by those that it read. None where working it out is quicker than looking it up."""
-        return {} if self.cost > 3 else None
+    def token(self) -> object | None:
+        """Stands for it in a cache without keeping its ruleset alive. None where a look-up would not pay."""
+        return object() if self.cost > 3 and len(self.reads) <= 8 else None
 
     def evaluate(self, variables: Mapping[str, Value]) -> Value:
         """Safe to use from inside another expression, as a sheet's formulas are."""

@@ -180,8 +180,10 @@ def fill(*parts: Value) -> str:
     """A template's text."""
     text = ""
     for part in parts:
-        text = METER.text(text + (part if type(part) is str else as_text(METER.sized(part))))
-    return text
+        text += part if type(part) is str else str(part) if type(part) is int else as_text(METER.sized(part))
+        if len(text) > METER.limits.text_length:
+            break
+    return METER.text(text)
 
 
 def make_list(*values: Value) -> Value:

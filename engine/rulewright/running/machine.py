@@ -1,6 +1,7 @@
 """The interpreter."""
 
 from collections.abc import Mapping
+from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
 from ..dice.rolling import roll_term
@@ -20,8 +21,9 @@ if TYPE_CHECKING:
     from .trace import Tracer
 
 Frame = dict[str, Value]
-_SMALL = frozenset({int, bool})
-_MOST_REMEMBERED = 128
+_SIMPLE = frozenset({int, bool, Fraction, str, type(None)})
+_MOST_REMEMBERED = 10_000
+_remembered: dict[tuple[Value, ...], tuple[Value, int]] = {}
 
 
 class Paused(Exception):
@@ -85,21 +87,23 @@ class Machine:
             self._todo = outer
 
     def value(self, expression: Expression, frame: Frame) -> Value:
-        """What is small and cheap is remembered, which changes neither a result nor the work that is counted."""
-        if (work_left := METER.work_left - expression.cost) < 0:
+        """What is small is remembered with the work that it took, so neither a result nor a limit can tell."""
+        key = None
+        if token := expression.token:
+            given = tuple(map(frame.get, expression.reads))
+            types = tuple(map(type, given))  # part of the key, because True == 1
+            if _SIMPLE.issuperset(types) and (found := _remembered.get(key := (token, given, types))):
+                METER.spend(found[1])
+                return found[0]
+        if (work_left := METER.work_left) < expression.cost:
             raise exceeded(self.limits, "work")
-        METER.work_left = work_left
+        METER.work_left = work_left - expression.cost
         self._evaluator.names = frame
-        if (remembered := expression.remembered) is None:
-            return self._evaluator.value_of(expression.tree)
-        given = tuple(map(frame.get, expression.reads))
-        types = tuple(map(type, given))  # part of the key, because True == 1
-        if not _SMALL.issuperset(types):
-            return self._evaluator.value_of(expression.tree)
-        if (value := remembered.get(given + types)) is None:
-            value = self._evaluator.value_of(expression.tree)
-            if METER.work_left == work_left and len(remembered) < _MOST_REMEMBERED and type(value) in _SMALL:
-                remembered[given + types] = value
+        value = self._evaluator.value_of(expression.tree)
+        if key and type(value) in _SIMPLE and sum([len(each) for each in (value, *given) if type(each) is str]) < 200:
+            if len(_remembered) >= _MOST_REMEMBERED:
+                _remembered.clear()
+            _remembered[key] = value, work_left - METER.work_left
         return value
 
     def _mark(self, mark: Mark, frame: Frame) -> None:
