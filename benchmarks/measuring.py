@@ -19,7 +19,7 @@ _LAUNCHER = """
 import os, sys, time
 start = time.perf_counter()
 _, status, usage = os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ), 0)
-print(time.perf_counter() - start, usage.ru_maxrss * 1024, status, file=sys.stderr)
+print(time.perf_counter() - start, usage.ru_maxrss * 1024, os.waitstatus_to_exitcode(status), file=sys.stderr)
 """
 
 
@@ -74,16 +74,16 @@ class Process(NamedTuple):
     outputs: list[str]
 
 
-def processes(*commands: Sequence[str], rounds: int = 9) -> list[Process]:
+def processes(*commands: Sequence[str], rounds: int = 9, exit_code: int = 0) -> list[Process]:
     """The median wall time and the greatest peak memory of each, in fresh processes."""
     runs: list[list[Process]] = [[] for _ in commands]
     for _ in range(rounds + 1):
         for command, found in zip(commands, runs, strict=True):
             done = subprocess.run([sys.executable, "-S", "-c", _LAUNCHER, *command], capture_output=True, text=True)
             elapsed, peak, status = done.stderr.split()[-3:]
-            if status != "0":
+            if int(status) != exit_code:
                 raise RuntimeError(f"{command} failed: {done.stderr}")
-            found.append(Process(float(elapsed), float(peak), [done.stdout]))
+            found.append(Process(float(elapsed), float(peak), [done.stdout or done.stderr]))
     return [
         Process(
             statistics.median(run.seconds for run in found[1:]),

@@ -65,6 +65,19 @@ def test_limits_in_a_run(limit, steps):
         procedure(steps).run("p")
 
 
+def test_a_limit_falls_in_the_same_place_however_often_a_rule_has_run():
+    def passes(ruleset):
+        with contextlib.suppress(rulewright.Error):
+            return ruleset.run("p").outputs == {"x": 2}
+        return False
+
+    steps = "- set:\n    third: 4 / 3 + 1 / 7\n    x: ceil(third * third / third)"
+    rulesets = [procedure(steps, limits=rulewright.Limits(work=work)) for work in range(30, 130)]
+    first = list(map(passes, rulesets))
+    assert set(first) == {False, True}
+    assert list(map(passes, rulesets)) == first
+
+
 def test_a_long_trace_is_cut_and_says_so():
     long = procedure(
         "- set: {x: 0}\n- repeat: 50\n  do:\n    - set: {x: x + 1}", limits=rulewright.Limits(trace_length=500)

@@ -91,7 +91,7 @@ class Expression:
 
     @cached_property
     def reads(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(path[0] for path in _paths(self.tree)))
+        return tuple(sorted({name for name, _ in self.paths}))
 
     @cached_property
     def cost(self) -> int:

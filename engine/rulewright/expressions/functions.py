@@ -53,7 +53,9 @@ def _numbers(given: tuple[Value, ...], user: str) -> list[Number]:
     return [value if type(value) is int else number(value, user) for value in values]
 
 
-def _some_numbers(given: tuple[Value, ...], user: str) -> list[Number]:
+def _some_numbers(given: tuple[Value, ...], user: str) -> Sequence[Number]:
+    if len(given) == 2 and type(given[0]) is type(given[1]) is int:
+        return given
     if found := _numbers(given, user):
         return found
     raise Fault(f"{user} needs at least one number, but the list is empty")
@@ -178,6 +180,7 @@ def _plural(count: Value, one: Value, many: Value = None) -> str:
 
 def fill(*parts: Value) -> str:
     """A template's text."""
+    METER.spend(len(parts))
     text = ""
     for part in parts:
         text += part if type(part) is str else str(part) if type(part) is int else as_text(METER.sized(part))

@@ -85,4 +85,5 @@ def _load(
     finally:
         if was_collecting:
             gc.enable()
+            gc.collect(1)  # in one pass, rather than two in the middle of whatever is asked first
     return Loaded(None if report.failed else program, report.problems, reader.paths, reader.snapshot)

@@ -1,6 +1,6 @@
 """Validates a file against the schema, then cuts out what failed so that checking can go on with the rest."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from typing import Any
 
@@ -17,6 +17,7 @@ _NOUNS = {
     "number": "a number",
     "integer": "a whole number",
 }
+Keyword = Callable[[Any, Any, Any, Any], Iterable[Any]]
 _MOST_ERRORS = 300
 _UNTITLED = ("set", "with", "cases", "rows", "triggers", "modifiers")
 
@@ -47,7 +48,25 @@ def _validator() -> Any:
         }
     )
     extend: Any = validators.extend
-    return extend(Draft202012Validator, type_checker=types)(schema, registry=Registry())
+    keywords = {name: _once_for_keys(Draft202012Validator.VALIDATORS[name]) for name in ("not", "dependentSchemas")}
+    return extend(Draft202012Validator, keywords, type_checker=types)(schema, registry=Registry())
+
+
+def _once_for_keys(keyword: Keyword) -> Keyword:
+    """For a keyword that our schema uses only on a step's keys, which repeat from one step to the next."""
+    passed: set[frozenset[str]] = set()
+
+    def errors(validator: Any, value: Any, instance: Any, schema: Any) -> Iterable[Any]:
+        if not isinstance(instance, Map):
+            return keyword(validator, value, instance, schema)
+        if (keys := frozenset(map(str, instance))) in passed:
+            return ()
+        found = list(keyword(validator, value, instance, schema))
+        if not found and len(passed) < 1000 and keys <= schema["properties"].keys():
+            passed.add(keys)
+        return found
+
+    return errors
 
 
 def _references(schema: Any, definitions: dict[str, Any]) -> list[tuple[Any, Any]]:
