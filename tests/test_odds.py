@@ -77,6 +77,19 @@ def test_random_terms_agree_with_icepool():
             assert abs(odds["value"].get(value, 0) - chance) <= odds.unresolved, (count, sides, term)
 
 
+def test_a_list_of_rolls_that_is_only_reduced_is_never_multiplied_out():
+    score = icepool.d6.highest(4, 3)
+    for expression, peer in (
+        ("sum([4d6kh3 for n in range(1, 6)])", 6 @ score),
+        ("max([4d6kh3 for n in range(1, 6)])", score.highest(6, 1)),
+        ("any([1d20 == 20 for n in range(1, 30)])", 30 @ (icepool.d20 == 20) > 0),
+    ):
+        assert rulewright.odds(expression)["value"] == dict(zip(peer, peer.probabilities(), strict=True))
+    assert rulewright.roll("min([1d6 for n in range(1, 4) if n != 2])", [5, 2, 4]).value == 2
+    with fails("run-error", "the list is empty"):
+        rulewright.roll("max([1d6 for n in range(1, 0)])")
+
+
 ENDLESS = {
     "loop": "- set: {x: 0}\n- while: 1d2 == 2\n  do:\n    - set: {x: x + 1}",
     "recursion": "- set: {x: 0}\n- stop: 1d2 == 1\n- call: p\n  as: again\n- set: {x: again.x + 1}",

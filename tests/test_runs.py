@@ -79,6 +79,18 @@ def test_threads_that_share_a_ruleset_agree_with_one_thread():
         assert list(pool.map(play, range(200))) == list(map(play, range(200)))
 
 
+def test_a_formula_as_the_trace_fills_it_in_comes_to_the_result():
+    checked = 0
+    for seed in range(300):
+        formula = generating.number(random.Random(seed), ["1d6"], 3).replace("draw(small)", "3")
+        result = rulewright.roll(formula, seed=seed)
+        filled = result.trace[0]["expression"].removeprefix("value = ")
+        if (again := rulewright.roll(filled, dice=[])).status == "done":
+            assert again.value == result.value, filled
+            checked += 1
+    assert checked > 150
+
+
 def test_seeds_never_change():
     assert {seed: rulewright.roll("5d100", seed=seed).dice for seed in (0, 5, -5, 2**70)} == SEEDS
 

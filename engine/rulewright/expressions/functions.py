@@ -27,6 +27,8 @@ class Function(NamedTuple):
 
 
 FUNCTIONS: dict[str, Function] = {}
+FOLDS = ("sum", "min", "max", "any", "all")
+"""Those whose result stays the same when the start of their list is replaced by its own result."""
 
 
 def _function(

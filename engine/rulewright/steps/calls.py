@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from ..characters import sheets
 from ..expressions.evaluation import Tree, call, constant, field, variable
-from ..expressions.functions import FUNCTIONS
+from ..expressions.functions import FOLDS, FUNCTIONS
 from ..expressions.syntax import Syntax
 from ..fields import ANY, BOOLEAN, CHARACTER, NUMBER, Type
 from ..primitives import Assign, Branch
@@ -35,6 +35,8 @@ def translate(translation: "Translation", node: Syntax) -> Typed:
     wanted = (NUMBER,) * given if function.spreads and given > 1 else function.parameters
     if not len(wanted) - function.optional <= given <= len(wanted):
         return _wrong_count(translation, node, function.usage)
+    if name in FOLDS and given == 1 and node.parts[0].kind == "each":
+        translation.folds[node.parts[0].start] = function.calculate
     arguments: list[Typed] = []
     for part, each in zip(node.parts, wanted, strict=False):
         if each is ANY and arguments and arguments[0][1].item.kind == "text":

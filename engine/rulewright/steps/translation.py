@@ -4,6 +4,7 @@ Dice are lifted out into Roll steps that come first, under the same conditions a
 """
 
 import ast
+from collections.abc import Callable
 from functools import reduce
 
 from ..characters import sheets
@@ -38,6 +39,8 @@ class Translation:
         self.modified: set[str] = set()
         self.items: dict[str, Typed] = {}
         """The variables of the comprehensions that are open."""
+        self.folds: dict[int, Callable[..., Value]] = {}
+        """By where a comprehension starts: the function that will reduce it to one value."""
 
     def of(self, node: Syntax, wanted: Type = ANY) -> Typed:
         typed: Typed = getattr(self, f"_{node.kind}")(node, wanted)
@@ -294,6 +297,7 @@ class Translation:
         source, found = self.fitting(node.parts[1], LIST, "for")
         name, outer = scope.hidden_variable(), dict(self.items)
         self.items[node.value] = variable(name), found.item
+        holes, choices = list(self.holes), list(self.choices)
         with scope.collecting() as test_rolls:
             tests = [self.test(part)[0] for part in node.parts[2:]]
         with scope.collecting() as item_rolls:
@@ -301,8 +305,11 @@ class Translation:
         self.items = outer
         if not test_rolls and not item_rolls:
             return ast.ListComp(item, [ast.comprehension(variable(name), source, tests, 0)]), Type("list", of=made)
+        self.holes, self.choices = holes, choices  # no one roll can stand for those of every item
         result = scope.hidden_variable()
         keep = (*item_rolls, loops.append(result, self.expression(item)))
+        if fold := self.folds.get(node.start):  # so that odds hold a running total, not every list that makes it
+            keep += (Assign(result, self.expression(call(make_list, call(fold, variable(result))))),)
         body = (*test_rolls, Branch(self.expression(tests[0]), (keep, ()))) if tests else keep
         scope.emit(Assign(result, Expression(constant(()))), *loops.over(scope, self.expression(source), name, body))
         return variable(result), Type("list", of=made)
