@@ -1,6 +1,7 @@
 """A request to run something, and its result."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 from ..characters.describing import describe
@@ -128,6 +129,9 @@ def play(
     if tracer:
         result._trace = tracer.entries
     else:
-        rolled, used = tuple(result.dice), machine.answers
-        result._trace = lambda: play(task, used.given, rolled, result.seed, defaults, Tracer(limits.trace_length)).trace
+        result._trace = partial(_retrace, task, machine.answers.given, tuple(result.dice), result.seed, defaults)
     return result
+
+
+def _retrace(task: Task, answers: Any, dice: Sequence[int], seed: int | None, defaults: bool) -> list[Entry]:
+    return play(task, answers, dice, seed, defaults, Tracer(task.program.limits.trace_length)).trace
