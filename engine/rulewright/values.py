@@ -109,12 +109,14 @@ def to_json(value: Value, exact: bool = False) -> Any:
     """A JSON-ready value. With `exact`, a fraction that a float would change is written as "1/3"."""
     if value is None or isinstance(value, int):
         return value
-    if isinstance(value, Fraction):
+    if type(value) is Record:
+        value = value.entries
+    if type(value) is Fraction:
         if abs(value) > 1e300 or (exact and Fraction(repr(float(value))) != value):
             return str(value)
         return float(value)
     if isinstance(value, tuple | list):
-        return [to_json(item, exact) for item in value]
-    if isinstance(value, Mapping):
-        return {name: to_json(each, exact) for name, each in value.items()}
+        return [item if type(item) is int else to_json(item, exact) for item in value]
+    if isinstance(value, dict | Mapping):
+        return {name: each if type(each) is int else to_json(each, exact) for name, each in value.items()}
     return str(value)

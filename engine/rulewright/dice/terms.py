@@ -112,7 +112,7 @@ class Dice:
         term = self.terms[0] if self.terms else Term(0, 0)
         if len(self.terms) > 1 or term.modifiers or term.fudge or term.sign < 0:
             raise Fault(f"{self} has no .{name}", "only dice of the form 2d10+4 have .count, .sides and .bonus")
-        return {"count": term.number, "sides": term.sides, "bonus": self.bonus}[name]
+        return self.bonus if name == "bonus" else term.number if name == "count" else term.sides
 
     def only_term(self) -> Term:
         if len(self.terms) > 1 or self.bonus or any(term.sign < 0 for term in self.terms):

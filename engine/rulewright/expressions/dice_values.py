@@ -18,7 +18,12 @@ def build_dice(shape: Shape, *numbers: Value) -> Dice:
         if not isinstance(number, int):
             hint = "use floor, ceil or round" if is_number(number) else "give it a number"
             raise Fault(f"dice need whole numbers, not {as_written(number)}", hint, "bad-dice")
-    count, sides, *targets = map(int, numbers)
+    return _term(shape, *map(int, numbers))
+
+
+@lru_cache(maxsize=512)
+def _term(shape: Shape, count: int, sides: int, *numbers: int) -> Dice:
+    targets = list(numbers)
     fudge, written = shape
     modifiers = tuple(Modifier(name, sign, targets.pop(0) if given else None) for name, sign, given in written)
     return Dice((Term(count, sides, fudge, modifiers).validated(),))

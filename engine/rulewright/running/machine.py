@@ -90,17 +90,21 @@ class Machine:
         """What is small is remembered with the work that it took, so neither a result nor a limit can tell."""
         key = None
         if token := expression.token:
-            given = tuple(map(frame.get, expression.reads))
-            types = tuple(map(type, given))  # part of the key, because True == 1
-            if _SIMPLE.issuperset(types) and (found := _remembered.get(key := (token, given, types))):
-                METER.spend(found[1])
-                return found[0]
+            parts = [token]
+            for name in expression.reads:
+                if (kind := type(given := frame.get(name))) not in _SIMPLE:
+                    break
+                parts += given, kind  # the type, because True == 1
+            else:
+                if found := _remembered.get(key := tuple(parts)):
+                    METER.spend(found[1])
+                    return found[0]
         if (work_left := METER.work_left) < expression.cost:
             raise exceeded(self.limits, "work")
         METER.work_left = work_left - expression.cost
         self._evaluator.names = frame
         value = self._evaluator.value_of(expression.tree)
-        if key and type(value) in _SIMPLE and sum([len(each) for each in (value, *given) if type(each) is str]) < 200:
+        if key and type(value) in _SIMPLE and sum([len(each) for each in (value, *key) if type(each) is str]) < 200:
             if len(_remembered) >= _MOST_REMEMBERED:
                 _remembered.clear()
             _remembered[key] = value, work_left - METER.work_left

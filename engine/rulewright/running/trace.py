@@ -25,11 +25,11 @@ class Tracer:
         self._rolled: dict[str, Value] = {}
 
     def mark(self, mark: Mark) -> None:
-        if self._rolled and mark.kind != "branch":
+        kind, verb, place, within, depth, step_id, note, _ = mark
+        if kind != "branch":
             self._rolled = {}
-        if self._room >= 0 and mark.kind != "branch":
-            place = mark.place
-            self._begin(mark.verb, mark.id, mark.note, place.source.name, place.line, mark.within, mark.depth)
+            if self._room >= 0:
+                self._begin(verb, step_id, note, place.source.name, place.line, within, depth)
 
     def _begin(
         self,

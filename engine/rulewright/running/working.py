@@ -31,17 +31,15 @@ _remembered: dict[tuple[Value, ...], tuple[Worded, Telling]] = {}
 def worded(telling: Telling, frame: Variables, rolled: Variables, value: Value) -> Worded:
     """`rolled` holds the dice of the step in hand; others in the frame are left over from earlier ones."""
     formula = telling.formula
-    parts: tuple[Value, ...]
-    if formula is None or not formula.is_local:
-        if formula or not telling.sets:
-            return _worded(telling, frame, rolled, value)
-        parts = (value,)
-    elif formula.rolls:
-        parts = (value, *map(frame.get, formula.variables), *map(rolled.get, formula.rolls))
-    else:
-        parts = (value, *map(frame.get, formula.variables))
-    key = (id(telling), parts, *map(type, parts))  # the types, because True == 1
-    if found := _remembered.get(key):
+    if not (formula.is_local if formula else telling.sets):
+        return _worded(telling, frame, rolled, value)
+    parts = [id(telling), value, type(value)]  # the types, because True == 1
+    if formula:
+        for name in formula.variables:
+            parts += (each := frame.get(name)), type(each)
+        for name in formula.rolls:
+            parts.append(rolled.get(name))
+    if found := _remembered.get(key := tuple(parts)):
         return found[0]
     words = _worded(telling, frame, rolled, value)
     if words.length < 1000 and all(map(_is_small, parts)):
