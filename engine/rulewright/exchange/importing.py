@@ -8,6 +8,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from ..checking.keys import gaps_in
+from ..garbage import collection_paused
 from ..keys import KeyIndex, Span
 from ..limits import DEFAULT_LIMITS
 from ..loading.loader import load_text
@@ -31,6 +32,7 @@ class Imported(NamedTuple):
     remarks: list[Remark]
 
 
+@collection_paused()
 def import_tables(files: Iterable[tuple[str, bytes]], name: str) -> Imported:
     findings = Findings()
     for file, data in files:

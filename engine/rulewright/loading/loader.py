@@ -1,6 +1,5 @@
 """The whole of loading, for a file or for text."""
 
-import gc
 import hashlib
 import os
 from collections.abc import Callable
@@ -8,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from .. import shipped
+from ..garbage import collection_paused
 from ..limits import Limits, exceeded
 from ..meter import METER
 from ..nodes import Place, Report, Source
@@ -60,15 +60,13 @@ def load_text(text: str, name: str, limits: Limits) -> Loaded:
     return _load(None, name, limits, lambda reader: reader.read_source(source_of(name, text), None))
 
 
+@collection_paused()
 def _load(
     root: Path | None, name: str, limits: Limits, read: Callable[[Reader], object], snapshot: Snapshot | None = None
 ) -> Loaded:
     report = Report()
     reader, program = Reader(root, limits, report, snapshot), None
     METER.start(limits)
-    # Loading makes many objects and no garbage, so collections would only make a long file slower than its length.
-    was_collecting = gc.isenabled()
-    gc.disable()
     try:
         read(reader)
         if reader.complete:
@@ -82,8 +80,4 @@ def _load(
         fault = error if isinstance(error, Fault) else exceeded(limits, "nesting")
         problem = Place(Source(name, "")).problem(fault.code, fault.message, fault.hint)
         return Loaded(None, [problem, *report.problems], reader.paths, reader.snapshot)
-    finally:
-        if was_collecting:
-            gc.enable()
-            gc.collect(1)  # in one pass, rather than two in the middle of whatever is asked first
     return Loaded(None if report.failed else program, report.problems, reader.paths, reader.snapshot)
