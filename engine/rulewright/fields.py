@@ -50,6 +50,14 @@ class Type(NamedTuple):
     def item(self) -> "Type":
         return self.of or ANY
 
+    @property
+    def is_prose(self) -> bool:
+        return self.kind == "text" and not self.choices
+
+    @property
+    def holds_characters(self) -> bool:
+        return "character" in (self.kind, self.item.kind)
+
     def __str__(self) -> str:
         if self.choices:
             return f"one of {listed(self.choices, 'or')}"

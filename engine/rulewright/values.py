@@ -77,6 +77,11 @@ def as_text(value: Value) -> str:
     return str(value)
 
 
+def as_answer(value: Value) -> str:
+    """A value as a person would give it."""
+    return ("yes" if value else "no") if isinstance(value, bool) else as_text(value)
+
+
 def as_written(value: Value) -> str:
     """A value as it would stand in an expression, cut short if it is long."""
     if isinstance(value, tuple | list):

@@ -12,7 +12,7 @@ from ..meter import METER
 from ..nodes import Place
 from ..primitives import CAST, Ask, Assign, Branch, Invoke, Loop, Refuse, Roll, Routine, Stop
 from ..problems import Error, Fault, failure
-from ..running.answers import Answers
+from ..running.answers import Answers, needed_for_odds
 from ..running.errors import origin_of, run_error
 from ..values import Record, Value
 from .computing import Computer, boxed, unboxed
@@ -232,7 +232,7 @@ class Follower:
         elif ask.default:
             tree = call(_fit_default, ask.default.tree, constant(ask.type))
         else:
-            raise Error(f"the question {ask.target} has no default, so its odds need an answer to it")
+            raise needed_for_odds(ask.target)
         after = self._computer.assign(world, ask.target, Expression(tree), step.keep)
         taken = self.questions.setdefault(
             ask.target, {"from": "default" if given is NO_DEFAULT else "given", "values": {}}

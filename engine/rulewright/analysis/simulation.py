@@ -9,7 +9,7 @@ from ..dice.supply import Supply
 from ..limits import exceeded
 from ..meter import METER
 from ..problems import Error, Fault, Refused
-from ..running.answers import Answers
+from ..running.answers import Answers, needed_for_odds
 from ..running.machine import Machine, Paused
 from ..running.runs import Task
 from ..values import Value, to_python
@@ -46,9 +46,7 @@ def simulated_odds(
         except Refused:
             refused += 1
         except Paused as pause:
-            raise Error(
-                f"the question {pause.needs['name']} has no default, so its odds need an answer to it"
-            ) from None
+            raise needed_for_odds(pause.needs["name"]) from None
         else:
             for name, count in counts.items():
                 count[results[name]] += 1

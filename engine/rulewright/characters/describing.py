@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from ..fields import Field, match_name, read_all, read_some
+from ..fields import Field, match_name, read_all
 from ..problems import Fault, quoted, suggest
 from ..values import Record, Value, Who, to_python
 from . import conditions
@@ -67,9 +67,7 @@ def _read_condition(rules: CharacterRules, given: Any) -> tuple[str, int | None,
     rounds = None if time is None else read_rounds(rules, time)
     if rounds == 0:
         raise Fault(f"{name} cannot last 0 rounds", "leave it out")
-    values, fields = details.get("with", details.get("fields", {})), rules.conditions[name].fields
-    read_all(values, fields, name, "field")
-    return name, rounds, Record(read_some(values, fields, name, "field"))
+    return name, rounds, rules.conditions[name].read_fields(details.get("with", details.get("fields", {})))
 
 
 def describe(cast: Cast, name: str) -> dict[str, Any]:

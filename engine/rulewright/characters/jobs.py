@@ -10,7 +10,7 @@ from typing import Any
 
 from ..fields import conform
 from ..meter import METER
-from ..problems import Fault, listed, quoted, suggest
+from ..problems import Fault, listed
 from ..values import Record, Value, Who
 from . import conditions
 from .sheets import is_out
@@ -192,15 +192,9 @@ def _names(cast: Cast, who: Value) -> Iterable[str]:
         yield each.name
 
 
-def _known(cast: Cast, condition: Value) -> None:
-    if condition not in cast.rules.conditions:
-        raise Fault(f"there is no condition {quoted(condition)}", suggest(str(condition), cast.rules.conditions))
-
-
 def applying(cast: Cast, condition: Value, who: Value, rounds: int | None, given: Record) -> Jobs:
-    _known(cast, condition)
     fields = {}
-    for name, declared in cast.rules.conditions[condition].fields.items():
+    for name, declared in cast.rules.condition(condition).fields.items():
         try:
             if name in given:
                 fields[name] = conform(given[name], declared.type)
@@ -212,8 +206,8 @@ def applying(cast: Cast, condition: Value, who: Value, rounds: int | None, given
 
 
 def removing(cast: Cast, condition: Value, who: Value) -> Jobs:
-    _known(cast, condition)
-    return tuple(_job(_Bookkeeper.remove, name, condition) for name in _names(cast, who))
+    known = cast.rules.condition(condition)
+    return tuple(_job(_Bookkeeper.remove, name, known.name) for name in _names(cast, who))
 
 
 def emitting(cast: Cast, event: str, who: Value) -> Jobs:

@@ -3,6 +3,7 @@
 from ..expressions.operators import number
 from ..fields import conform
 from ..meter import METER
+from ..primitives import CAST
 from ..problems import Fault, quoted, suggest
 from ..values import Value, Who
 from .state import Cast
@@ -11,7 +12,7 @@ from .state import Cast
 def base_value(cast: Cast, who: Who, name: str) -> Value:
     sheet = cast.character(who).sheet
     if formula := cast.rules.formulas.get(name):
-        return _fitted(cast, who, name, formula.evaluate({**cast.options.entries, "self": who, "$cast": cast}))
+        return _fitted(cast, who, name, formula.evaluate({**cast.options.entries, "self": who, CAST: cast}))
     if name not in sheet:
         raise Fault(f"the sheet has no field {quoted(name)}", suggest(name, cast.rules.sheet))
     return sheet[name]
@@ -25,7 +26,7 @@ def current_value(cast: Cast, who: Who, name: str) -> Value:
     METER.spend(len(conditions))
     for instance in conditions:
         if modifier := cast.rules.conditions[instance.name].modifiers.get(name):
-            variables = {**cast.options.entries, **instance.fields.entries, "self": who, "$cast": cast}
+            variables = {**cast.options.entries, **instance.fields.entries, "self": who, CAST: cast}
             value = METER.number(value + number(modifier.evaluate(variables), f"{instance.name}'s modifier"))
     if cast.rules.sheet[name].type.kind == "integer" and not isinstance(value, int):
         return _fitted(cast, who, name, value)
@@ -40,11 +41,10 @@ def store(cast: Cast, who: Who, name: str, value: Value) -> Cast:
 
 
 def stacks(cast: Cast, who: Who, condition: str) -> int:
-    if condition not in cast.rules.conditions:
-        raise Fault(f"there is no condition {quoted(condition)}", suggest(str(condition), cast.rules.conditions))
+    known = cast.rules.condition(condition)
     conditions = cast.character(who).conditions
     METER.spend(len(conditions))
-    return sum(instance.name == condition for instance in conditions)
+    return sum(instance.name == known.name for instance in conditions)
 
 
 def has(cast: Cast, who: Who, condition: str) -> bool:
@@ -53,7 +53,7 @@ def has(cast: Cast, who: Who, condition: str) -> bool:
 
 def is_out(cast: Cast, name: str) -> bool:
     test = cast.rules.out_when
-    return bool(test and test.evaluate({**cast.options.entries, "self": Who(name), "$cast": cast}))
+    return bool(test and test.evaluate({**cast.options.entries, "self": Who(name), CAST: cast}))
 
 
 def _fitted(cast: Cast, who: Who, name: str, value: Value) -> Value:

@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from ..expressions.evaluation import Expression
-from ..fields import ANY, Field
+from ..fields import ANY, Field, read_all, read_some
 from ..limits import Limits
 from ..primitives import Routine
 from ..problems import Fault, quoted, suggest
@@ -28,6 +28,11 @@ class Condition:
     modifiers: dict[str, Expression] = field(default_factory=dict)
     triggers: dict[str, Routine] = field(default_factory=dict)
 
+    def read_fields(self, given: object) -> Record:
+        """Only those given, so that applying it again leaves the others as they were."""
+        read_all(given, self.fields, self.name, "field")
+        return Record(read_some(given, self.fields, self.name, "field"))
+
 
 class CharacterRules:
     def __init__(self, limits: Limits) -> None:
@@ -43,6 +48,11 @@ class CharacterRules:
         self.round_seconds: int | Fraction | None = None
         self.play = Routine("play", {"jobs": Field(ANY)}, {})
         """Works through a list of jobs, running each trigger that they set off."""
+
+    def condition(self, name: Value) -> Condition:
+        if name not in self.conditions:
+            raise Fault(f"there is no condition {quoted(name)}", suggest(str(name), self.conditions))
+        return self.conditions[name]
 
     @property
     def all_triggers(self) -> list[Routine]:

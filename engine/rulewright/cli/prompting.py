@@ -10,7 +10,7 @@ import click
 from ..fields import match_name
 from ..problems import Error, counted
 from ..running.runs import Result
-from ..values import as_text
+from ..values import as_answer
 from .arguments import answer_flag, json_flag, read_answers, read_faces, seed_flag, together
 from .terminal import complain, is_interactive, paint
 
@@ -82,7 +82,7 @@ def _ask(needs: dict[str, Any]) -> str | None:
         prompt = f"Roll {needs['count']}{needs['die']} for {needs['why']}"
     else:
         offered = "/".join(map(str, needs.get("choices", ["yes", "no"] if needs["type"] == "boolean" else [])))
-        default = f" [{answer_in_words(needs['default'])}]" if needs["default"] is not None else ""
+        default = f" [{as_answer(needs['default'])}]" if needs["default"] is not None else ""
         prompt = (
             f"{needs['who'] + ': ' if 'who' in needs else ''}{needs['prompt']} ({offered or needs['type']}){default}"
         )
@@ -91,10 +91,6 @@ def _ask(needs: dict[str, Any]) -> str | None:
     if not line or not is_interactive():
         click.echo(paint(line.strip()), err=True)
     return line.strip() if line else None
-
-
-def answer_in_words(answer: Any) -> str:
-    return ("yes" if answer else "no") if isinstance(answer, bool) else as_text(answer)
 
 
 def _with_reply(request: dict[str, Any], result: Result, needs: dict[str, Any], reply: str) -> dict[str, Any]:

@@ -9,8 +9,8 @@ from typing import Any
 
 from ..running.account import account
 from ..running.runs import Result
-from ..values import as_text
-from .prompting import Sitting, answer_in_words
+from ..values import as_answer, as_text
+from .prompting import Sitting
 from .terminal import paint, print_json, say, say_painted
 
 PAUSED = 3
@@ -76,5 +76,5 @@ def _resuming(result: Result, needs: dict[str, Any]) -> str:
         return "--dice " + ",".join([*map(str, result.dice), *"?" * min(needs["count"], 30)])
     example = next(iter(needs.get("choices", ["VALUE"]))) if needs["default"] is None else needs["default"]
     turns = [*result.answers.get(needs["name"], []), example]
-    flags = [f"--answer {shlex.quote(needs['name'] + '=' + answer_in_words(each))}" for each in turns]
+    flags = [f"--answer {shlex.quote(needs['name'] + '=' + as_answer(each))}" for each in turns]
     return " ".join([*flags, *([f"--seed {result.seed}"] if result.seed is not None else [])])

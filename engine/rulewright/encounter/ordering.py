@@ -3,14 +3,14 @@
 from ..characters.state import Cast
 from ..expressions.evaluation import Expression, constant, field, variable
 from ..fields import CHARACTER, NUMBER, Field, match_name
-from ..nodes import Report, lone_text
+from ..nodes import lone_text
 from ..primitives import Assign, Invoke, Primitive, Routine
-from ..problems import Error, failure
+from ..problems import Error
 from ..program import Program
 from ..running.runs import Task
 from ..running.tasks import make_task
 from ..steps.formulas import lower
-from ..steps.scope import Context, Scope
+from ..steps.scope import lone_scope
 from ..steps.tellings import assigned
 from ..values import Who
 
@@ -40,18 +40,10 @@ def initiative_task(program: Program, cast: Cast, by: str) -> Task:
 
 
 def _from_expression(program: Program, expression: str) -> Routine:
-    report = Report()
-    scope = Scope(
-        Context(program, report), Routine("initiative", {"self": Field(CHARACTER)}, {"initiative": Field(NUMBER)})
-    )
-    try:
+    routine = Routine("initiative", {"self": Field(CHARACTER)}, {"initiative": Field(NUMBER)})
+    routine.uses_cast = True
+    with lone_scope(program, routine) as scope:
         scope.purpose = "the turn order"
         lowered = lower(scope, lone_text(expression, "expression"), NUMBER, subject="the initiative")
         scope.emit(Assign("initiative", lowered.expression, assigned("initiative", lowered.formula)))
-        scope.finish()
-    except Report.Full:
-        pass
-    if report.failed:
-        raise failure(report.problems, "bad-input")
-    scope.routine.uses_cast = True
-    return scope.routine
+    return routine

@@ -16,6 +16,7 @@ from ..running.answers import Answers
 from ..running.runs import Task
 from ..running.scenes import Scene
 from ..running.tasks import find_procedure, find_table, make_task, new_cast, read_options
+from ..steps.declarations import is_true
 from ..values import Number, Value
 
 _ACTIONS = ("run", "next", "wait", "event", "apply", "remove")
@@ -65,14 +66,10 @@ def check_example(program: Program, example: Example, report: Report) -> None:
         report.error(unusable.where, code, fault.message, fault.hint or "correct the example")
 
 
-def expects_refusal(node: Map) -> bool:
-    return "refused" in node and bool(read(node["refused"], Type("boolean")))
-
-
 def plan_of(program: Program, example: Example) -> Plan:
     node = example.node
     with _at(node):
-        if sum(("expect" in node or "says" in node, "odds" in node, expects_refusal(node))) != 1:
+        if sum(("expect" in node or "says" in node, "odds" in node, is_true(node, "refused"))) != 1:
             raise Fault("an example needs just one of expect, odds and refused: true", "add one, or split it in two")
         if "odds" in node and "dice" in node:
             raise Fault("odds take in every roll, so this example cannot have dice", "take the dice away")
@@ -106,18 +103,14 @@ def _perform(scene: Scene, example: Example) -> bool:
     if not example.procedure and not example.table:
         return True
     routine = find_table(program, example.table, given) if example.table else find_procedure(program, example.procedure)
-    simple = {
-        name: field
-        for name, field in routine.inputs.items()
-        if "character" not in (field.type.kind, field.type.item.kind)
-    }
+    simple = {name: field for name, field in routine.inputs.items() if not field.type.holds_characters}
     try:
         for name, value in given.items():
             if not match_name(name.partition(".")[0], routine.inputs.keys() - simple.keys()) and "." not in name:
                 with _at(name):
                     read_some({name: plain(value)}, simple, routine.name, "input")
     except Unusable as unusable:
-        if expects_refusal(example.node) and unusable.fault.code == "bad-value":
+        if is_true(example.node, "refused") and unusable.fault.code == "bad-value":
             return False
         raise
     with _at(example.node["name"]):

@@ -13,8 +13,9 @@ from ..problems import Error, Refused, quoted
 from ..program import Example, Program
 from ..running.runs import Task, play
 from ..running.trace import Tracer
+from ..steps.declarations import is_true
 from ..values import Number, Value, as_text, as_written, is_number, to_python
-from .plans import Bound, Plan, Unusable, expects_refusal, plan_of
+from .plans import Bound, Plan, Unusable, plan_of
 
 
 class Outcome(NamedTuple):
@@ -55,7 +56,7 @@ def run_examples(program: Program) -> Tested:
 
 def _differences(program: Program, example: Example, reached: set[int]) -> list[str]:
     METER.start(program.limits)
-    refusal = expects_refusal(example.node)
+    refusal = is_true(example.node, "refused")
     try:
         plan = plan_of(program, example)
         if plan.task is None:

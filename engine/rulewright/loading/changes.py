@@ -6,7 +6,7 @@ from ..nodes import Map, Node, Report, Seq, Text, items, section, seq_at
 from ..problems import listed, quoted, suggest
 from .layers import Layer
 
-_POSITIONS = ("before", "after", "replace", "at")
+POSITIONS = ("before", "after", "replace", "at")
 MayReplace = Callable[[Node, Node, str], bool]
 
 
@@ -36,9 +36,9 @@ class Changes:
                 each[:] = _flattened(each)
 
     def _change(self, change: Map, layer: Layer, may_replace: MayReplace) -> None:
-        positions = [key for key in change if key in _POSITIONS]
+        positions = [key for key in change if key in POSITIONS]
         if len(positions) != 1:
-            hint = f"give it just one of {listed(_POSITIONS, 'or')}"
+            hint = f"give it just one of {listed(POSITIONS, 'or')}"
             self.report.error(change, "bad-change", "this change must say where it goes, once", hint)
             return
         position, new = positions[0], items(change, "steps")

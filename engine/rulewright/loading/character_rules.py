@@ -48,7 +48,7 @@ def declare_characters(context: Context) -> None:
             read_fields(context, section(node, "fields")),
             str(node.get("stacking", "longest")),
             str(node.get("expires", "turn_end")),
-            ends_on=tuple(str(each) for each in items(node, "ends_on") if _is_event(context, each, rules.events)),
+            ends_on=tuple(str(each) for each in items(node, "ends_on") if context.check_event(each, rules.events)),
         )
         rules.modified |= section(node, "modifiers").keys()
     context.declare_words(Type("text", choices=tuple(rules.conditions)))
@@ -57,13 +57,6 @@ def declare_characters(context: Context) -> None:
 
 def _formula(field: Node) -> Node | None:
     return field.get("formula") if isinstance(field, Map) else None
-
-
-def _is_event(context: Context, event: Text, known: tuple[str, ...]) -> bool:
-    if event not in known and not context.damaged:
-        hint = suggest(event, known, "list it under events, at the top of the ruleset")
-        context.report.error(event, "unknown-event", f"there is no event {quoted(event)}", hint)
-    return event in known
 
 
 def _declare_includes(context: Context, conditions: Map) -> None:
@@ -111,10 +104,10 @@ def compile_characters(context: Context) -> None:
                 condition.modifiers[str(field)] = lowered.expression
                 needs[field, True] |= reads
         for event, steps in section(node, "triggers").items():
-            _is_event(context, event, (*rules.events, *OWN_EVENTS))
+            context.check_event(event, (*rules.events, *OWN_EVENTS))
             condition.triggers[str(event)] = _trigger(context, f"{name}.{event}", steps, condition.fields)
     for event, steps in section(tree, "triggers").items():
-        _is_event(context, event, rules.events)
+        context.check_event(event, rules.events)
         rules.triggers[str(event)] = _trigger(context, f"triggers.{event}", steps, {})
     try:
         TopologicalSorter(needs).prepare()

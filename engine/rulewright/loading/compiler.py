@@ -73,7 +73,7 @@ def _declare_procedure(context: Context, name: Text, node: Map) -> Routine:
     check_name(name, context.report)
     inputs, outputs = (read_fields(context, section(node, part)) for part in ("inputs", "outputs"))
     routine = Routine(str(name), inputs, outputs)
-    routine.uses_cast = any("character" in (each.type.kind, each.type.item.kind) for each in inputs.values())
+    routine.uses_cast = any(each.type.holds_characters for each in inputs.values())
     routine.damaged = node.damaged or "steps" not in node
     if routine.damaged and not node.damaged and not context.damaged:
         others = [each for each, other in context.program.tree["procedures"].items() if "steps" in other]

@@ -160,7 +160,7 @@ def _cells(scope: Scope, table: Table, node: Node) -> Map | None:
 
 
 def _cell(scope: Scope, table: Table, name: str, column: Field, node: Node | None) -> None:
-    is_text = column.type.kind == "text" and not column.type.choices
+    is_text = column.type.is_prose
     blank = isinstance(node, Text) and (node.is_blank or node == "none") and (column.type.optional or not node)
     if node is None or (blank and not (is_text and column.required)):
         if not column.required and name not in table.inputs:

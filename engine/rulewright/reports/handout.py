@@ -6,13 +6,14 @@ from typing import Any
 from ..catalogue import title_of
 from ..examples.plans import Unusable, plan_of
 from ..fields import Field
+from ..loading.changes import POSITIONS
 from ..meter import METER
 from ..nodes import Map, items, plain, section
 from ..problems import Error, listed
 from ..program import Example, Program
 from ..running.runs import play
 from ..steps.declarations import is_true
-from ..values import Value, as_text
+from ..values import Value, as_answer, as_text
 from . import pages
 from .pages import Heading, Listing, Part, Table
 from .table_rows import table_grid
@@ -59,7 +60,7 @@ def _section(title: str, parts: list[Part]) -> list[Part]:
 
 
 def _value(value: Value) -> str:
-    return ("yes" if value else "no") if isinstance(value, bool) else as_text(value) or "nothing"
+    return as_answer(value) or "nothing"
 
 
 def _kind(field: Field) -> str:
@@ -175,7 +176,7 @@ def _changes(program: Program) -> Iterator[Item]:
             elif added := [*section(node, "inputs"), *section(node, "outputs")]:
                 yield Item(f"“{spoken(name)}” gains {listed(map(spoken, added))}.")
         for change in items(tree, "changes"):
-            position = next(key for key in ("before", "after", "replace", "at") if key in change)
+            position = next(key for key in POSITIONS if key in change)
             anchor, steps = spoken(change[position]), steps_in_words(items(change, "steps"))
             where = {
                 "at": f"at the {anchor}:",

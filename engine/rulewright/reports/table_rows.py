@@ -40,7 +40,7 @@ def cells_of(table: Table, row: Row) -> Map:
 
 
 def is_text(column: Field | None) -> bool:
-    return column is not None and column.type.kind == "text" and not column.type.choices
+    return column is not None and column.type.is_prose
 
 
 def cell_in_words(column: Field | None, cell: Node | None) -> str:

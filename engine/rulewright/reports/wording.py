@@ -10,7 +10,7 @@ from ..nodes import Map, Node, Seq, Text, items, section
 from ..problems import Fault, listed
 from ..steps.declarations import is_true
 from ..steps.verbs import verb_of
-from ..values import as_text
+from ..values import as_answer
 
 _SIGNS = {"*": "×", "/": "÷", "-": "−", "+": "+", "%": "modulo", "**": "to the power"}
 _BINDING = {"+": 1, "-": 1, "*": 2, "/": 2, "%": 2, "**": 3}
@@ -91,7 +91,7 @@ def _words(node: Syntax, source: str) -> str:
     count = len(node.parts)
     match node.kind:
         case "constant":
-            return ("yes" if node.value else "no") if isinstance(node.value, bool) else as_text(node.value)
+            return as_answer(node.value)
         case "name" | "text":
             return spoken(node.value) if node.kind == "name" else str(node.value)
         case "list":

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from ..fields import NO_DEFAULT, Type, by_name, read
-from ..problems import Fault
+from ..problems import Error, Fault
 from ..values import Value, to_python
 
 
@@ -64,6 +64,10 @@ class Answers:
             name: to_python(used[0] if finished and len(used) == 1 and type(used[0]) is not tuple else tuple(used))
             for name, used in self.used.items()
         }
+
+
+def needed_for_odds(question: str) -> Error:
+    return Error(f"the question {question} has no default, so its odds need an answer to it")
 
 
 def _in_turn(answer: Any, wanted: Type) -> list[Any] | None:

@@ -9,11 +9,11 @@ from ..characters.state import Cast
 from ..characters.time import read_rounds
 from ..expressions.evaluation import Expression, Tree, call, constant, field, variable
 from ..expressions.operators import field_of
-from ..fields import BOOLEAN, Field, Type, match_name, read_all, read_some
+from ..fields import BOOLEAN, Field, Type, match_name
 from ..primitives import CAST, Assign, Invoke, Primitive, Routine
 from ..problems import Fault, quoted, suggest
 from ..program import Program
-from ..values import Record, Value, Who
+from ..values import Value, Who
 from .runs import Task
 from .tasks import find_procedure, make_task
 
@@ -66,8 +66,7 @@ class Scene:
     def apply(self, condition: object, name: object, time: object = None, fields: Any = None) -> "Scene":
         rules = self.cast.rules
         known = rules.conditions[known_name(condition, rules.conditions, "condition")]
-        read_all(fields or {}, known.fields, known.name, "field")
-        given = Record(read_some(fields or {}, known.fields, known.name, "field"))
+        given = known.read_fields(fields or {})
         rounds = None if time is None else read_rounds(rules, time)
         return self._play(constant(jobs.applying(self.cast, known.name, self.who(name), rounds, given)))
 

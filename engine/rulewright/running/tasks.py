@@ -9,12 +9,12 @@ from ..characters.state import Cast, Character, Clock
 from ..fields import ANY, Field, by_name, match_name, read_all, read_some
 from ..limits import Limits
 from ..meter import METER
-from ..nodes import Report, lone_text, map_at
+from ..nodes import lone_text, map_at
 from ..primitives import Assign, Routine
-from ..problems import Error, Fault, failure, quoted, suggest
+from ..problems import Error, Fault, quoted, suggest
 from ..program import Program
 from ..steps.formulas import lower
-from ..steps.scope import Context, Scope
+from ..steps.scope import lone_scope
 from ..steps.tellings import measured
 from ..values import Record, Value, Who
 from .runs import Task
@@ -113,17 +113,11 @@ def _with_characters(program: Program, routine: Routine, inputs: Any, cast: Cast
 
 @lru_cache(maxsize=256)
 def expression_task(expression: str, limits: Limits) -> Task:
-    text, report = lone_text(expression, "expression"), Report()
+    text = lone_text(expression, "expression")
     program = Program(map_at(text.place), [], limits, "")
-    scope = Scope(Context(program, report), Routine("roll", {}, {"value": Field(ANY)}))
     METER.start(limits)
-    try:
+    with lone_scope(program, Routine("roll", {}, {"value": Field(ANY)})) as scope:
         scope.mark("step", "roll", text)
         lowered = lower(scope, text)
         scope.emit(Assign("value", lowered.expression, measured("total:", lowered.formula)._replace(sets="value")))
-        scope.finish()
-    except Report.Full:
-        pass
-    if report.failed:
-        raise failure(report.problems, "bad-input")
     return Task(program, scope.routine, {}, {})

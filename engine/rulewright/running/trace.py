@@ -6,7 +6,7 @@ from typing import Any
 from ..dice.terms import Dice
 from ..primitives import Invoke, Mark, Telling
 from ..problems import shorten
-from ..values import Value, as_text, as_written, to_json
+from ..values import Value, as_answer, as_text, as_written, to_json
 from .working import worded
 
 Entry = dict[str, Any]
@@ -113,8 +113,7 @@ class Tracer:
             self.line("dice" if faces else "detail", f"rolled {dice}: {account}{total}")
 
     def answered(self, name: str, prompt: str, answer: Value, by_default: bool) -> None:
-        shown = ("yes" if answer else "no") if isinstance(answer, bool) else as_text(answer)
-        self.line("answer", f"{prompt} {shown}{' (the default)' if by_default else ''}")
+        self.line("answer", f"{prompt} {as_answer(answer)}{' (the default)' if by_default else ''}")
         self._set(name, answer)
 
     def enter(self, invoke: Invoke, frame: Mapping[str, Value]) -> None:

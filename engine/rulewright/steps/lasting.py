@@ -38,10 +38,8 @@ def lower_remove(scope: Scope, step: Map) -> None:
 
 @verb("emit")
 def lower_emit(scope: Scope, step: Map) -> None:
-    event, events = step["emit"], scope.program.characters.events
-    if event not in events and not scope.context.damaged:
-        hint = suggest(event, events, "list it under events, at the top of the ruleset")
-        scope.report.error(event, "unknown-event", f"there is no event {quoted(event)}", hint)
+    event = step["emit"]
+    scope.context.check_event(event, scope.program.characters.events)
     cast, name = scope.cast(), constant(str(event))
     everyone = "to" not in step
     to_do = (

@@ -7,7 +7,7 @@ from ..checking.flow import Fact
 from ..checking.names import check_name
 from ..expressions.evaluation import Expression, call, constant, field, variable
 from ..expressions.operators import field_of
-from ..fields import BOOLEANS, INTEGER, Field, Type
+from ..fields import INTEGER, Field, Type
 from ..keys import KeyIndex
 from ..nodes import Map, Text, section
 from ..primitives import Assign, Branch, Invoke, Loop, Routine
@@ -15,6 +15,7 @@ from ..problems import Fault, counted, quoted, suggest
 from ..program import Table
 from ..values import Value, as_written
 from . import loops
+from .declarations import is_true
 from .formulas import Lowered, lower, lower_fields
 from .invoking import find_row, invoke, receive
 from .scope import Scope
@@ -113,7 +114,7 @@ def _lookup_many(scope: Scope, step: Map, table: Table, invocation: Invoke, give
     rows, row = scope.hidden_variable(), scope.hidden_variable()
     keep = loops.append(rows, Expression(variable(row), step))
     scope.emit(Assign(rows, Expression(constant(()))))
-    if BOOLEANS.get(step.get("unique", "false").lower()):
+    if is_true(step, "unique"):
         _unique_rows(scope, step, table, invocation._replace(into=row), times, keep)
     else:
         body = (invocation._replace(into=row), keep)

@@ -1,7 +1,7 @@
 """The state of lowering: for a whole ruleset, and for the routine in hand."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import islice
 
 from ..checking.flow import Fact, Flow, Path
@@ -10,7 +10,7 @@ from ..expressions.evaluation import Tree, variable
 from ..fields import ANY, Field, Type
 from ..nodes import Map, Node, Place, Report, Text
 from ..primitives import CAST, Mark, Primitive, Routine
-from ..problems import nearest, quoted
+from ..problems import failure, nearest, quoted, suggest
 from ..program import Program, Table
 
 
@@ -28,6 +28,12 @@ class Context:
         self.expression_parts = 0
         self.damaged = program.tree.damaged
         """A whole section was unreadable, so a name that is missing may only seem so."""
+
+    def check_event(self, event: Text, known: tuple[str, ...]) -> bool:
+        if event not in known and not self.damaged:
+            hint = suggest(event, known, "list it under events, at the top of the ruleset")
+            self.report.error(event, "unknown-event", f"there is no event {quoted(event)}", hint)
+        return event in known
 
     def declare_words(self, declared: Type) -> None:
         closed = Type("text", choices=declared.choices)
@@ -185,6 +191,18 @@ class Scope:
                 continue
             hint = f'did you mean "{close}"?' if close else "set it first or make it an input; for text, use text: ..."
             self.report.error(place, "unknown-name", f"nothing here is called {quoted(name)}", hint)
+
+
+@contextmanager
+def lone_scope(program: Program, routine: Routine) -> Iterator[Scope]:
+    """For an expression that a caller typed, and that is in no file. Its problems are raised at the end."""
+    report = Report()
+    with suppress(Report.Full):
+        scope = Scope(Context(program, report), routine)
+        yield scope
+        scope.finish()
+    if report.failed:
+        raise failure(report.problems, "bad-input")
 
 
 def _plain(text: Text | None) -> str | None:
