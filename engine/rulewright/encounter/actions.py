@@ -216,6 +216,11 @@ class Encounter:
     def from_json(cls, data: Mapping[str, Any], ruleset: Ruleset | None = None) -> "Encounter":
         """A bundled ruleset is found by its id. Any other must be given, since saved data is not trusted with paths."""
         saving.validate(data)
+        return cls._from_validated(data, ruleset)
+
+    @classmethod
+    def _from_validated(cls, data: Mapping[str, Any], ruleset: Ruleset | None) -> "Encounter":
+        """For callers that had to validate it already, to learn which ruleset it uses."""
         data = _copied(data)
         reference = data["ruleset"]
         if ruleset is None and not (reference["bundled"] and reference["id"] in shipped.bundled_paths()):

@@ -33,7 +33,7 @@ def rebind(path: Path, ruleset: str, root: str | None) -> Encounter:
     """For when the ruleset has moved, or play goes on under another."""
     rules = load(ruleset, root=root)
     with _locked(path) as real:
-        encounter = Encounter.from_json(_read(path), rules)
+        encounter = Encounter._from_validated(_read(path), rules)
         _remember(encounter, path, ruleset, root)
         _write(real, encounter)
     return encounter
@@ -80,7 +80,7 @@ def open_file(path: Path) -> Encounter:
         root = folder / reference["root"].replace("\0", "") if "root" in reference else None
         rules = load(Path(_relative(str(folder / reference["path"]), Path.cwd())), root=root)
     try:
-        return Encounter.from_json(data, rules)
+        return Encounter._from_validated(data, rules)
     except Error as error:
         raise _about(path, error) from None
 

@@ -17,7 +17,7 @@ from ..running.tasks import find_procedure, find_table, make_task
 from ..running.trace import Tracer
 from ..version import VERSION
 from . import workers
-from .library import Entry, Library, Recipe, cook
+from .library import Entry, Library, Recipe, Served, cook
 from .workers import Json, Workers
 
 PLAY = "answers dice seed defaults"
@@ -33,20 +33,20 @@ class Call(NamedTuple):
     def given(self, names: str) -> Json:
         return {name: self.body[name] for name in names.split() if name in self.body}
 
-    def recipe(self, holder: Json, ruleset_id: str | None = None) -> Recipe | str:
+    def _chosen(self, holder: Json, ruleset_id: str | None) -> Served | str:
         """A draft's text, or else a served ruleset. It may read files, so call it off the event loop."""
         ruleset_id = holder.get("ruleset", ruleset_id)
         if ("source" in holder and "ruleset" in holder) or ("source" not in holder and ruleset_id is None):
             raise Error("give either ruleset or source")
-        return holder["source"] if "source" in holder else self.library.find(str(ruleset_id)).usable().recipe
+        return holder["source"] if "source" in holder else self.library.find(str(ruleset_id)).usable()
+
+    def recipe(self, holder: Json, ruleset_id: str | None = None) -> Recipe | str:
+        chosen = self._chosen(holder, ruleset_id)
+        return chosen if isinstance(chosen, str) else chosen.recipe
 
     def rules(self, ruleset_id: str | None = None) -> api.Ruleset:
-        recipe = self.recipe(self.body, ruleset_id)
-        return (
-            cook(recipe)
-            if isinstance(recipe, str)
-            else self.library.find(str(self.body.get("ruleset", ruleset_id))).usable().rules
-        )
+        chosen = self._chosen(self.body, ruleset_id)
+        return cook(chosen) if isinstance(chosen, str) else chosen.rules
 
 
 Handler = Callable[[Call], Awaitable[Json]]
@@ -88,8 +88,11 @@ async def _health(call: Call) -> Json:
 def _summary(entry: Entry) -> Json:
     unknown: Json = {"id": entry.id, "name": entry.id, "version": None, "description": "", "extends": []}
     described = entry.served.rules.describe() if entry.served else unknown
-    state = {"bundled": entry.is_bundled, "problems": [each.to_json() for each in entry.problems]}
-    return {**{key: described[key] for key in unknown}, **state}
+    return {**{key: described[key] for key in unknown}, **_state(entry)}
+
+
+def _state(entry: Entry) -> Json:
+    return {"bundled": entry.is_bundled, "problems": [each.to_json() for each in entry.problems]}
 
 
 @_route("/v1/rulesets", "The rulesets that are served.", "Rulesets")
@@ -102,7 +105,7 @@ def _list(call: Call) -> Json:
 @_threaded
 def _describe(call: Call) -> Json:
     entry = call.library.find(call.path["id"])
-    return {**entry.usable().rules.describe(), **_summary(entry)}
+    return {**entry.usable().rules.describe(), **_state(entry)}
 
 
 def _played(rules: api.Ruleset, noun: str, name: str, call: Call) -> Json:
@@ -243,7 +246,7 @@ def _encounter_action(
     @_route(f"/v1/encounters/{name}", summary, "EncounterReply", f"encounter {required}", f"source {optional}")
     @_threaded
     def handle(call: Call) -> Json:
-        encounter = Encounter.from_json(call.body["encounter"], call.rules(_ruleset_of(call)))
+        encounter = Encounter._from_validated(call.body["encounter"], call.rules(_ruleset_of(call)))
         return _reply(encounter, act(encounter, **call.given(f"{required} {optional}")))
 
 

@@ -30,6 +30,7 @@ def lower_steps(scope: Scope, steps: Sequence[Map]) -> None:
         if (name := step.get("id")) is not None and (first := scope.step_ids.setdefault(name, name)) is not name:
             message = f"two steps have the id {quoted(name)}; the other is at {first.place}"
             scope.report.error(name, "repeated-id", message, "give each step its own id")
-        scope.mark("step", verb_of(step), step)
+        own_verb = verb_of(step)
+        scope.mark("step", own_verb, step)
         scope.purpose = ""
-        VERBS[verb_of(step)](scope, step)
+        VERBS[own_verb](scope, step)
