@@ -74,12 +74,8 @@ def main(arguments: list[str] | None = None) -> int:
         failed = error
     if wants_json:
         print_json(failed.to_json())
+    elif isinstance(failed, Refused):
+        complain(f"refused: {failed}")
     else:
-        complain(
-            f"refused: {failed}"
-            if isinstance(failed, Refused)
-            else str(failed)
-            if failed.problems
-            else f"error: {failed}"
-        )
+        complain(str(failed) if failed.problems else f"error: {failed}")
     return 2 if failed.code in _WRONG_CALL else 1

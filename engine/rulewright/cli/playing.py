@@ -70,13 +70,9 @@ def _print_example(name: str, given: dict[str, Any], dice: list[int], answers: A
     def tidy(value: Any) -> Any:
         if isinstance(value, dict):
             return {key: tidy(each) for key, each in value.items()}
-        return (
-            OneLine(map(tidy, value))
-            if isinstance(value, list)
-            else lone_text(value, "")
-            if isinstance(value, str)
-            else value
-        )
+        if isinstance(value, list):
+            return OneLine(map(tidy, value))
+        return lone_text(value, "") if isinstance(value, str) else value
 
     parts = {"name": name, **given, "dice": dice, "answers": answers}
     example = to_json({**{key: value for key, value in parts.items() if value}, **outcome}, exact=True)

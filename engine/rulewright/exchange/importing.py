@@ -14,7 +14,16 @@ from ..limits import DEFAULT_LIMITS
 from ..loading.loader import load_text
 from ..nodes import lone_text
 from ..problems import Error, Fault, quoted
-from ..tabular.found import Findings, FoundRow, FoundTable, Inline, Piece, Remark, as_name, as_template
+from ..tabular.found import (
+    Findings,
+    FoundRow,
+    FoundTable,
+    Link,
+    Piece,
+    Remark,
+    as_name,
+    piece_as_template,
+)
 from ..tabular.reading import read_tables
 from ..tabular.rolls import reach
 from ..yaml_writing import to_yaml
@@ -162,12 +171,9 @@ class _Writer:
         return None
 
     def piece(self, table: FoundTable, row: FoundRow, piece: Piece) -> str:
-        if isinstance(piece, str):
-            return as_template(piece)
-        if isinstance(piece, Inline):
-            return f"{{{piece.expression}}}"
-        target = self.linked(table, row, *piece)
-        return f"{{draw({target.name})}}" if target else as_template(piece.label)
+        if isinstance(piece, Link) and (target := self.linked(table, row, *piece)):
+            return f"{{draw({target.name})}}"
+        return piece_as_template(piece)
 
     def further_steps(self, table: FoundTable, row: FoundRow) -> list[dict[str, Any]]:
         steps: list[dict[str, Any]] = []

@@ -4,7 +4,7 @@ from ..fields import match_name
 from ..limits import Limits
 from ..nodes import Map, Place, Report, Source, Text, map_at, section, seq_at, text_at
 from ..problems import Fault, listed
-from ..tabular.found import Cell, Findings, FoundRow, FoundTable, Inline, as_name, as_template
+from ..tabular.found import Cell, Findings, FoundRow, FoundTable, as_name, piece_as_template
 from ..tabular.reading import read_tables
 
 
@@ -64,17 +64,7 @@ def _columns(table: Map, found: FoundTable) -> list[str]:
 
 
 def _row(row: FoundRow, columns: list[str], source: Source, table: Map) -> Map | list[Text]:
-    texts = [
-        "".join(
-            as_template(each)
-            if isinstance(each, str)
-            else f"{{{each[0]}}}"
-            if isinstance(each, Inline)
-            else as_template(each[1])
-            for each in cell
-        )
-        for cell in row.cells
-    ]
+    texts = ["".join(map(piece_as_template, cell)) for cell in row.cells]
     cells = [_located(text, row, number, source) for number, text in enumerate(texts, 1)]
     if "across" in table:
         return seq_at(cells[0].place, cells)

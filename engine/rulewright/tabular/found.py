@@ -96,5 +96,8 @@ def as_name(title: str, taken: Container[str], otherwise: str) -> str:
     return unique
 
 
-def as_template(text: str) -> str:
-    return text.replace("{", "{{").replace("}", "}}")
+def piece_as_template(piece: Piece) -> str:
+    """A link becomes its label."""
+    if isinstance(piece, Inline):
+        return f"{{{piece.expression}}}"
+    return (piece if isinstance(piece, str) else piece.label).replace("{", "{{").replace("}", "}}")
