@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import rulewright
-from rulewright.api.editing.completion import completions
-from rulewright.api.editing.documents import Document
-from rulewright.api.editing.fixes import problems
 from rulewright.compiler.loading import shipped
+from rulewright.editing.completion import completions
+from rulewright.editing.documents import Document
+from rulewright.editing.fixes import problems
 
 from .measuring import Figure, seconds
 

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from fractions import Fraction
 
 import rulewright
-from rulewright.analysis.exact import exact_odds
+from rulewright.analysis.odds.exact import exact_odds
 from rulewright.compiler.loading import shipped
 from rulewright.play.examples import plan_of
 

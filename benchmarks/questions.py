@@ -17,7 +17,7 @@ HIT = {"damage_dice": 20, "damage_type": "piercing", "stamina": 7, "armour": 5, 
 def ours(name: str) -> Callable[[], Any]:
     from rulewright import load, odds
 
-    import_module("rulewright.analysis.questions")  # which the first question would otherwise do
+    import_module("rulewright.analysis.odds.questions")  # which the first question would otherwise do
 
     procedures: dict[str, tuple[str, str, dict[str, Any], str]] = {
         "attack": ("only-war", "attack", ATTACK, "wounds"),

@@ -2,8 +2,8 @@
 
 import random
 
-from rulewright.api.editing.documents import Document
 from rulewright.compiler.loading import shipped
+from rulewright.editing.documents import Document
 
 CURSOR = "‸"
 

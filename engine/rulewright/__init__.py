@@ -7,9 +7,9 @@ from .version import VERSION
 
 if TYPE_CHECKING:
     from rulewright import types as types
-    from rulewright.analysis.comparison import compare
     from rulewright.analysis.fights.results import FightOdds
-    from rulewright.analysis.results import Odds
+    from rulewright.analysis.odds.comparison import compare
+    from rulewright.analysis.odds.results import Odds
     from rulewright.api.encounters.encounter import Encounter
     from rulewright.api.fights.studies import study_fight, watch_fight
     from rulewright.api.rulesets import Ruleset, check, load, loads, odds, roll
@@ -38,9 +38,9 @@ __all__ = [
     "watch_fight",
 ]
 _MODULES = {
-    ".analysis.comparison": ["compare"],
+    ".analysis.odds.comparison": ["compare"],
     ".analysis.fights.results": ["FightOdds"],
-    ".analysis.results": ["Odds"],
+    ".analysis.odds.results": ["Odds"],
     ".api.encounters.encounter": ["Encounter"],
     ".api.fights.studies": ["study_fight", "watch_fight"],
     ".api.rulesets": ["Ruleset", "check", "load", "loads", "odds", "roll"],

@@ -1,10 +1,10 @@
 """The types of Rulewright's JSON, for editors and type checkers. At run time the values are plain dicts."""
 
-from rulewright.analysis.comparison import ComparisonJson
 from rulewright.analysis.fights.shapes import FightChance, FightOddsJson, FightStoryJson, FightStudyJson
-from rulewright.analysis.results import ChanceJson, OddsJson, OutputOddsJson
+from rulewright.analysis.odds.comparison import ComparisonJson
+from rulewright.analysis.odds.results import ChanceJson, OddsJson, OutputOddsJson
 from rulewright.api.encounters.shapes import EncounterJson, EncounterView, LogEntry
-from rulewright.language.characters.describing import CharacterJson, ConditionJson, StockJson
+from rulewright.characters.describing import CharacterJson, ConditionJson, StockJson
 from rulewright.language.fields import FieldJson, TypeJson
 from rulewright.language.problems import ErrorJson, ProblemJson
 from rulewright.language.program import RulesetIdentity

@@ -2,7 +2,7 @@ import pytest
 
 import rulewright
 from helpers import FIXTURES
-from rulewright.language.characters.access import access_of, linked
+from rulewright.characters.access import access_of, linked
 
 RULES = rulewright.load(FIXTURES / "skirmish.yaml")
 PROGRAM = RULES._program

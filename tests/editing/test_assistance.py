@@ -4,13 +4,13 @@ import pytest
 
 from editing_helpers import at_cursor, damaged_files, text_of
 from helpers import HEAD
-from rulewright.api.editing.completion import completions
-from rulewright.api.editing.documents import Document
-from rulewright.api.editing.fixes import problems
-from rulewright.api.editing.hover import definition, hover
-from rulewright.api.editing.names import BUILT_IN_FUNCTIONS
-from rulewright.api.editing.outline import outline
 from rulewright.compiler.lowering.functions import SPECIAL_FUNCTIONS
+from rulewright.editing.completion import completions
+from rulewright.editing.documents import Document
+from rulewright.editing.fixes import problems
+from rulewright.editing.hover import definition, hover
+from rulewright.editing.names import BUILT_IN_FUNCTIONS
+from rulewright.editing.outline import outline
 from rulewright.language.expressions.functions import FUNCTIONS
 
 GAME = f"""{HEAD}options:

@@ -7,9 +7,9 @@ import pytest
 import rulewright
 from editing_helpers import text_of
 from helpers import HEAD, cli, fails
-from rulewright.api.editing.changing import changed_draft
-from rulewright.api.editing.reading import reading
 from rulewright.api.testing import run_examples
+from rulewright.editing.changing import changed_draft
+from rulewright.editing.reading import reading
 
 DRAFT = f"""# My table's rules.
 {HEAD}extends: only-war   # the book

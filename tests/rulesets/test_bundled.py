@@ -6,7 +6,7 @@ import yaml
 
 import rulewright
 from helpers import ROOT, SYSTEMS, cli, rules
-from rulewright.analysis.exact import exact_odds
+from rulewright.analysis.odds.exact import exact_odds
 from rulewright.compiler.loading import shipped
 from rulewright.compiler.verbs.registry import VERBS
 from rulewright.play.examples import plan_of

@@ -10,7 +10,7 @@ from rulewright.play.runs import Result, play
 from rulewright.play.tasks import expression_task, find_procedure, find_table, make_task
 
 if TYPE_CHECKING:
-    from rulewright.analysis.results import Odds
+    from rulewright.analysis.odds.results import Odds
     from rulewright.compiler.loading.loader import Loaded, StrPath
     from rulewright.reports.catalogue import RulesetDescription
 
@@ -104,7 +104,7 @@ class Ruleset:
         Each item of `of` is an output, a character's field or an expression. `given` is an expression too, and
         keeps only the runs in which it holds.
         """
-        from rulewright.analysis.questions import procedure_question
+        from rulewright.analysis.odds.questions import procedure_question
 
         return procedure_question(self._program, procedure, inputs, options, of, wait, given=given).answer(
             answers, simulate, seed, progress
@@ -124,7 +124,7 @@ class Ruleset:
         progress: Progress = None,
     ) -> "Odds":
         """The odds of a table, even where a procedure has the same name."""
-        from rulewright.analysis.questions import procedure_question
+        from rulewright.analysis.odds.questions import procedure_question
 
         routine = find_table(self._program, table, inputs)
         return procedure_question(self._program, routine, inputs, options, of, None, given=given).answer(
@@ -173,7 +173,7 @@ def odds(
     limits: Limits = DEFAULT_LIMITS,
 ) -> "Odds":
     """The odds of a dice expression, as the one output `value`, which `of` and `given` may read."""
-    from rulewright.analysis.questions import dice_question
+    from rulewright.analysis.odds.questions import dice_question
 
     return dice_question(expression_task(_text(expression), limits), of, given).answer(None, simulate, seed, progress)
 

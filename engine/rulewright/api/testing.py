@@ -91,7 +91,7 @@ def _same(expected: Value, got: Value, wanted: Type) -> bool:
 
 
 def _odds_differences(task: Task, plan: Plan) -> list[str]:
-    from rulewright.analysis.exact import exact_odds
+    from rulewright.analysis.odds.exact import exact_odds
     from rulewright.api.fights.examples import fight_example_odds
 
     outputs = list(dict.fromkeys(bound.output for bound in plan.bounds))

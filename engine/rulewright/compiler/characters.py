@@ -2,10 +2,10 @@
 
 from graphlib import CycleError, TopologicalSorter
 
+from rulewright.characters.access import finds_characters
+from rulewright.characters.state import Condition, Health, Modifier
+from rulewright.characters.time import SECONDS, read_amount
 from rulewright.compiler.lowering.formulas import lower, without_dice
-from rulewright.language.characters.access import finds_characters
-from rulewright.language.characters.state import Condition, Health, Modifier
-from rulewright.language.characters.time import SECONDS, read_amount
 from rulewright.language.expressions.evaluation import Expression, constant
 from rulewright.language.fields import BOOLEAN, DICE, NUMBER, Field, Type, conform
 from rulewright.language.nodes import Node, Text, section

@@ -3,11 +3,11 @@
 import re
 from graphlib import CycleError, TopologicalSorter
 
+from rulewright.characters.access import access_of
+from rulewright.characters.playing import build_play
+from rulewright.characters.state import BUILT_IN_EVENTS, OWN_EVENTS, WENT_OUT, Condition, Event, Trigger
 from rulewright.compiler.checks.names import check_name
 from rulewright.compiler.verbs.registry import lower_steps
-from rulewright.language.characters.access import access_of
-from rulewright.language.characters.playing import build_play
-from rulewright.language.characters.state import BUILT_IN_EVENTS, OWN_EVENTS, WENT_OUT, Condition, Event, Trigger
 from rulewright.language.fields import BOOLEAN, CHARACTER, Field, Type
 from rulewright.language.nodes import Map, Node, Text, items, mappings_in, section
 from rulewright.language.problems import listed, quoted, suggest

@@ -2,9 +2,9 @@
 
 from graphlib import CycleError, TopologicalSorter
 
+from rulewright.characters.reading import PlacedFault, at, is_blank, read_name, read_stock, split, stock_name
 from rulewright.compiler.loading.stock_files import StockFile
 from rulewright.language.budget import Budget
-from rulewright.language.characters.reading import PlacedFault, at, is_blank, read_name, read_stock, split, stock_name
 from rulewright.language.inputs import match_name
 from rulewright.language.nodes import Map, Node, Source, Text, map_at, section, text_at
 from rulewright.language.problems import Fault
@@ -64,7 +64,7 @@ def _with_files_read(context: Context, listing: Map) -> Map:
     if not files:
         return listing
     from rulewright.compiler.loading.sheet_files import read_sheets
-    from rulewright.compiler.tabular.found import as_key
+    from rulewright.readers.found import as_key
 
     program, combined = context.program, map_at(listing.place)
     written = {name: node for name, node in listing.items() if not isinstance(node, StockFile)}

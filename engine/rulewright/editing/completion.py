@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 
+from rulewright.characters.state import OWN_EVENTS
 from rulewright.compiler.loading import shipped
 from rulewright.compiler.loading.validation import keys_of_verb
 from rulewright.compiler.verbs.registry import VERBS
 from rulewright.language.budget import Budget
-from rulewright.language.characters.state import OWN_EVENTS
 from rulewright.language.fields import KINDS, Field, Type
 from rulewright.language.limits import DEFAULT_LIMITS
 from rulewright.language.nodes import Map, Place, Source, verbs_among

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from rulewright.compiler.tabular.found import as_key
 from rulewright.language.nodes import Map, Node, Seq, Text
 from rulewright.language.problems import Error, quoted
 from rulewright.language.program import Table
+from rulewright.readers.found import as_key
 from rulewright.reports.table_rows import cells_of, is_text
 from rulewright.reports.yaml_writing import OneLine, to_yaml
 

@@ -6,8 +6,8 @@ lines.py       words each line (phrasing.py, news.py)
 layout.py      leaves out the middle of a long run, and sets the rest under headings
 """
 
+from rulewright.characters.state import Cast
 from rulewright.language.budget import Budget
-from rulewright.language.characters.state import Cast
 from rulewright.language.primitives import Routine
 from rulewright.play.recording import Recording
 from rulewright.play.shapes import ExplanationLine

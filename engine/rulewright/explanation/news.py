@@ -2,8 +2,8 @@
 
 import re
 
-from rulewright.language.characters.notices import Notice
-from rulewright.language.characters.time import moment_in_words, time_in_words
+from rulewright.characters.notices import Notice
+from rulewright.characters.time import moment_in_words, time_in_words
 from rulewright.language.differences import Path, differences
 from rulewright.language.problems import listed
 from rulewright.language.program import Program

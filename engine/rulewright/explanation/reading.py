@@ -5,9 +5,9 @@ from collections.abc import Callable
 from itertools import takewhile
 from typing import Any
 
+from rulewright.characters.notices import standing_changes
+from rulewright.characters.state import Cast, Trigger
 from rulewright.language.captions import OPENING_VERBS
-from rulewright.language.characters.notices import standing_changes
-from rulewright.language.characters.state import Cast, Trigger
 from rulewright.language.differences import differences
 from rulewright.language.primitives import Routine
 from rulewright.language.values import Value, Who

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from rulewright.language.characters.state import Trigger
-from rulewright.language.characters.time import moment_in_words
+from rulewright.characters.state import Trigger
+from rulewright.characters.time import moment_in_words
 from rulewright.language.primitives import AGAIN, Routine
 from rulewright.language.program import Program
 from rulewright.play.names import first_clear, own_name, person, singular, trigger_label

@@ -3,8 +3,8 @@
 import ast
 from collections.abc import Callable, Mapping
 
+from rulewright.characters.sheets import base_value
 from rulewright.language.captions import Part
-from rulewright.language.characters.sheets import base_value
 from rulewright.language.dice.terms import Dice
 from rulewright.language.expressions.evaluation import Expression
 from rulewright.language.expressions.functions import FUNCTIONS

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from rulewright.characters.notices import Notice
 from rulewright.language.captions import Role
-from rulewright.language.characters.notices import Notice
 from rulewright.language.values import Value
 from rulewright.play.recording import Step, Throw
 from rulewright.play.shapes import ExplanationKind

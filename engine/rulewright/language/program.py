@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from typing_extensions import TypedDict
 
-from rulewright.language.characters.state import CharacterRules
+from rulewright.characters.state import CharacterRules
 
 from .cache import ExpressionCache
 from .expressions.evaluation import Expression

@@ -5,10 +5,10 @@ from contextlib import contextmanager
 from fractions import Fraction
 from typing import Any, NamedTuple
 
+from rulewright.characters.parties import Arrivals
+from rulewright.characters.reading import PlacedFault
 from rulewright.compiler.declarations import is_true
 from rulewright.language.budget import budget
-from rulewright.language.characters.parties import Arrivals
-from rulewright.language.characters.reading import PlacedFault
 from rulewright.language.fields import Field, Type
 from rulewright.language.inputs import match_name, read, read_number, read_some
 from rulewright.language.keys import Span, parse_key

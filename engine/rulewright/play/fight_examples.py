@@ -1,7 +1,7 @@
 """The figures of a whole fight that an example can pin, as in `odds: {wins.squad: {min: 55%}}`."""
 
-from rulewright.language.characters.roster import character_called, match_character
-from rulewright.language.characters.state import Cast
+from rulewright.characters.roster import character_called, match_character
+from rulewright.characters.state import Cast
 from rulewright.language.fields import BOOLEAN, INTEGER, Type
 from rulewright.language.inputs import match_name
 from rulewright.language.nodes import Map, Node, map_at, section, text_at

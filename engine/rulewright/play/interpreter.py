@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
+from rulewright.characters.roster import matched
 from rulewright.language.budget import Budget
-from rulewright.language.characters.roster import matched
 from rulewright.language.dice.rolling import roll_term
 from rulewright.language.dice.supply import OutOfDice, Supply
 from rulewright.language.dice.terms import Dice, Term

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from itertools import takewhile
 
+from rulewright.characters.state import Trigger
 from rulewright.language.captions import Caption
-from rulewright.language.characters.state import Trigger
 from rulewright.language.dice.terms import Dice
 from rulewright.language.expressions.parser import reads_as_dice
 from rulewright.language.primitives import Routine

@@ -1,9 +1,9 @@
 """Rolls a turn order."""
 
+from rulewright.characters.state import Cast
 from rulewright.compiler.lowering import captions
 from rulewright.compiler.lowering.formulas import lower
 from rulewright.compiler.scope import lone_scope
-from rulewright.language.characters.state import Cast
 from rulewright.language.expressions.evaluation import Expression, constant, field, variable
 from rulewright.language.fields import CHARACTER, NUMBER, Field
 from rulewright.language.inputs import match_name

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import cast
 
+from rulewright.characters.state import Trigger
 from rulewright.language.captions import Caption, Part
-from rulewright.language.characters.state import Trigger
 from rulewright.language.dice.supply import OutOfDice
 from rulewright.language.fields import NO_DEFAULT
 from rulewright.language.primitives import CAST, Ask, Assign, Branch, Mark, Roll, Routine, StepOutline

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from rulewright.characters.notices import Notice, in_words
+from rulewright.characters.state import Cast, Trigger
 from rulewright.language.budget import Budget
 from rulewright.language.captions import Caption
-from rulewright.language.characters.notices import Notice, in_words
-from rulewright.language.characters.state import Cast, Trigger
 from rulewright.language.dice.terms import Dice, Term
 from rulewright.language.expressions.evaluation import Expression
 from rulewright.language.primitives import AGAIN, CAST, Ask, Invoke, Mark, Roll, Say

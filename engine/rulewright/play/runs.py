@@ -5,10 +5,10 @@ from contextlib import nullcontext
 from functools import partial
 from typing import Any, Literal, NamedTuple
 
+from rulewright.characters.describing import CharacterJson, describe
+from rulewright.characters.state import Cast
 from rulewright.compiler.loading.garbage import collection_paused
 from rulewright.language.budget import Budget
-from rulewright.language.characters.describing import CharacterJson, describe
-from rulewright.language.characters.state import Cast
 from rulewright.language.dice.supply import Supply
 from rulewright.language.primitives import CAST, Routine
 from rulewright.language.problems import Error, Fault
@@ -106,7 +106,7 @@ class Result:
         return (task.routine, self._faces, *task.inputs, *exact_key(values))
 
     def _explain(self) -> list[ExplanationLine]:
-        from .explanation import explain
+        from rulewright.explanation import explain
 
         task, recording = self._task, self._recording
         with collection_paused() if len(recording.events) > _MOST_LINKED_EVENTS else nullcontext():

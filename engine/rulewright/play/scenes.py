@@ -3,13 +3,13 @@
 import ast
 from typing import Any
 
-from rulewright.language.characters import jobs, sheets
-from rulewright.language.characters.playing import play
-from rulewright.language.characters.reading import known_name, read_sustainer
-from rulewright.language.characters.roster import character_called, is_defeated, match_character, matched
-from rulewright.language.characters.state import Cast, Character
-from rulewright.language.characters.time import read_rounds
-from rulewright.language.characters.waiting import waiting
+from rulewright.characters import jobs, sheets
+from rulewright.characters.playing import play
+from rulewright.characters.reading import known_name, read_sustainer
+from rulewright.characters.roster import character_called, is_defeated, match_character, matched
+from rulewright.characters.state import Cast, Character
+from rulewright.characters.time import read_rounds
+from rulewright.characters.waiting import waiting
 from rulewright.language.expressions.evaluation import Expression, Tree, call, constant, field, variable
 from rulewright.language.expressions.operators import field_of
 from rulewright.language.fields import BOOLEAN, Field, Type

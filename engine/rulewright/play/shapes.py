@@ -4,8 +4,8 @@ from typing import Any, Literal, NotRequired
 
 from typing_extensions import TypedDict
 
+from rulewright.characters.describing import CharacterJson
 from rulewright.language.captions import TraceKind
-from rulewright.language.characters.describing import CharacterJson
 from rulewright.language.fields import FieldJson, TypeJson  # noqa: F401  (AnswerNeeded inherits a mention of it)
 from rulewright.language.program import RulesetIdentity
 

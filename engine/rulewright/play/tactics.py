@@ -1,9 +1,9 @@
 """The steps that play a character by the ruleset's `fight` rule."""
 
+from rulewright.characters.roster import foes
+from rulewright.characters.sheets import is_out
+from rulewright.characters.state import Cast
 from rulewright.compiler.loading import shipped
-from rulewright.language.characters.roster import foes
-from rulewright.language.characters.sheets import is_out
-from rulewright.language.characters.state import Cast
 from rulewright.language.expressions.evaluation import Expression, Tree, call, constant, field, variable
 from rulewright.language.fields import CHARACTER, NUMBER, Field
 from rulewright.language.fight_rule import FightRule

@@ -4,13 +4,13 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import Any, TypeVar
 
+from rulewright.characters.reading import read_character
+from rulewright.characters.roster import character_called, matched
+from rulewright.characters.state import Cast, Character, Clock
 from rulewright.compiler.lowering import captions
 from rulewright.compiler.lowering.formulas import lower
 from rulewright.compiler.scope import lone_scope
 from rulewright.language.budget import Budget
-from rulewright.language.characters.reading import read_character
-from rulewright.language.characters.roster import character_called, matched
-from rulewright.language.characters.state import Cast, Character, Clock
 from rulewright.language.fields import ANY, Field
 from rulewright.language.inputs import by_name, match_name, read_all, read_some
 from rulewright.language.limits import Limits

@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from rulewright.characters.state import Trigger
 from rulewright.language.captions import TraceKind
-from rulewright.language.characters.state import Trigger
 from rulewright.language.problems import shorten
 from rulewright.language.values import Value, as_answer, as_text, as_written, to_json
 

@@ -5,9 +5,9 @@ from typing import Any
 
 from typing_extensions import TypedDict
 
+from rulewright.characters.describing import StockJson, describe_stock
+from rulewright.characters.state import Condition, Event
 from rulewright.compiler.declarations import is_true
-from rulewright.language.characters.describing import StockJson, describe_stock
-from rulewright.language.characters.state import Condition, Event
 from rulewright.language.fields import Field, FieldJson, TypeJson
 from rulewright.language.nodes import Map, items, plain, section
 from rulewright.language.program import Program, Table

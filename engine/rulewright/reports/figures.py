@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from rulewright.analysis.results import Odds, reading_order
+from rulewright.analysis.odds.results import Odds, reading_order
 from rulewright.language.problems import folded
 from rulewright.language.values import Value, as_text, is_number
 

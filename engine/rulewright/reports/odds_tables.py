@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from rulewright.analysis.results import exactly
+from rulewright.analysis.odds.results import exactly
 from rulewright.language.values import as_text
 
 from .escaping import csv_text, for_markdown, markdown_table

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from rulewright.analysis.exact import exact_odds
+from rulewright.analysis.odds.exact import exact_odds
 from rulewright.compiler.tables import rejoined
 from rulewright.language.fields import Field
 from rulewright.language.inputs import read_number

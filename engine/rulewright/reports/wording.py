@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from rulewright.characters.time import split_unit
 from rulewright.compiler.declarations import is_true
 from rulewright.compiler.verbs.registry import verb_of
-from rulewright.language.characters.time import split_unit
 from rulewright.language.nodes import Map, Node, Text, items, section
 from rulewright.language.problems import listed
 from rulewright.play.names import is_state

@@ -8,7 +8,7 @@ import pytest
 
 import generating
 import rulewright
-from rulewright.analysis.questions import procedure_question
+from rulewright.analysis.odds.questions import procedure_question
 from rulewright.language.dice.supply import Supply
 from rulewright.play.answers import Answers
 from rulewright.play.interpreter import Machine

@@ -3,8 +3,8 @@ from fractions import Fraction
 
 import pytest
 
-from rulewright.analysis.distributions import Distribution, certain
-from rulewright.analysis.markov import NeverEnds, absorbed
+from rulewright.analysis.odds.distributions import Distribution, certain
+from rulewright.analysis.odds.markov import NeverEnds, absorbed
 
 
 def chances(distribution):

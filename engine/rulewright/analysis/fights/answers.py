@@ -3,8 +3,8 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from rulewright.language.characters.roster import matched
-from rulewright.language.characters.state import Cast
+from rulewright.characters.roster import matched
+from rulewright.characters.state import Cast
 from rulewright.language.fields import Type
 from rulewright.language.inputs import match_name
 from rulewright.language.problems import Fault, quoted, suggest

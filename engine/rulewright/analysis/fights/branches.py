@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import Any
 
-from rulewright.analysis.pools import dice_distribution
+from rulewright.analysis.odds.pools import dice_distribution
 from rulewright.language.dice.terms import Dice
 from rulewright.language.primitives import Routine
 from rulewright.language.values import Value

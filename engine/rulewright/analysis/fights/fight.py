@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from rulewright.analysis.questions import procedure_question
+from rulewright.analysis.odds.questions import procedure_question
+from rulewright.characters import jobs, roster
+from rulewright.characters.playing import play
+from rulewright.characters.state import Cast, Character, Clock
+from rulewright.characters.time import rounds_a_day
 from rulewright.language.budget import Budget
-from rulewright.language.characters import jobs, roster
-from rulewright.language.characters.playing import play
-from rulewright.language.characters.state import Cast, Character, Clock
-from rulewright.language.characters.time import rounds_a_day
 from rulewright.language.expressions.evaluation import Tree, call, constant, variable
 from rulewright.language.fields import CHARACTER, Field
 from rulewright.language.primitives import CAST, Primitive, Routine

@@ -10,10 +10,10 @@ from enum import Enum, auto
 from functools import partial
 from typing import Any, assert_never
 
+from rulewright.characters import jobs
+from rulewright.characters.access import function_of
 from rulewright.compiler.lowering import choosing
 from rulewright.compiler.lowering.formulas import make_record
-from rulewright.language.characters import jobs
-from rulewright.language.characters.access import function_of
 from rulewright.language.expressions.evaluation import Expression, Tree, call, children, constant, variable
 from rulewright.language.expressions.functions import FUNCTIONS
 from rulewright.language.fields import ANY, NO_DEFAULT, Type, conform

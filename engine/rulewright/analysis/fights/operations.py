@@ -10,10 +10,10 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
+from rulewright.characters import jobs, roster
+from rulewright.characters.access import access_of, function_of
+from rulewright.characters.state import Cast
 from rulewright.compiler.lowering import choosing
-from rulewright.language.characters import jobs, roster
-from rulewright.language.characters.access import access_of, function_of
-from rulewright.language.characters.state import Cast
 from rulewright.language.expressions.evaluation import Expression, children, constant
 from rulewright.language.expressions.functions import FUNCTIONS
 from rulewright.language.expressions.operators import OPERATORS, item_of, sequence

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from rulewright.characters import roster
+from rulewright.characters.sheets import is_out
+from rulewright.characters.state import Cast
 from rulewright.language.budget import Budget
-from rulewright.language.characters import roster
-from rulewright.language.characters.sheets import is_out
-from rulewright.language.characters.state import Cast
 from rulewright.language.dice.supply import Supply
 from rulewright.language.primitives import CAST, Routine
 from rulewright.language.problems import Error, Fault, Refused

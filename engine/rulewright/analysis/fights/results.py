@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
-from rulewright.analysis.results import reading_order, wilson_interval
+from rulewright.analysis.odds.results import reading_order, wilson_interval
 from rulewright.language.values import Value, from_key, is_number, to_json
 
 from .fight import Fight

@@ -8,7 +8,7 @@ import ast
 from collections.abc import Iterator
 from typing import Any
 
-from rulewright.language.characters.access import function_of
+from rulewright.characters.access import function_of
 from rulewright.language.expressions.evaluation import Tree, children
 from rulewright.language.fields import Type, conform
 from rulewright.language.values import Value, Who, exact_key

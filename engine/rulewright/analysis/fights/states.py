@@ -3,10 +3,10 @@
 import ast
 from typing import Any
 
-from rulewright.language.characters import roster, sheets
-from rulewright.language.characters.access import access_of, function_of, ties
-from rulewright.language.characters.sheets import is_out
-from rulewright.language.characters.state import Cast, Character, CharacterRules, Condition, Instance
+from rulewright.characters import roster, sheets
+from rulewright.characters.access import access_of, function_of, ties
+from rulewright.characters.sheets import is_out
+from rulewright.characters.state import Cast, Character, CharacterRules, Condition, Instance
 from rulewright.language.expressions.evaluation import children
 from rulewright.language.primitives import Routine
 from rulewright.language.values import Value, exact_key

@@ -3,8 +3,8 @@
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
-from rulewright.language.characters import jobs
-from rulewright.language.characters.state import Cast
+from rulewright.characters import jobs
+from rulewright.characters.state import Cast
 from rulewright.language.primitives import Routine
 from rulewright.language.values import Record, Who
 

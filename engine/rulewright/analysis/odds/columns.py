@@ -9,8 +9,8 @@ from typing import Any
 
 from simpleeval import SimpleEval
 
+from rulewright.characters.state import Cast
 from rulewright.language.budget import budget
-from rulewright.language.characters.state import Cast
 from rulewright.language.expressions.evaluation import Evaluator, Expression, Tree
 from rulewright.language.expressions.functions import FUNCTIONS, make_list
 from rulewright.language.expressions.operators import OPERATORS, field_of, sequence

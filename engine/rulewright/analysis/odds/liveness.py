@@ -8,8 +8,8 @@ import ast
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from rulewright.characters.access import stored_field
 from rulewright.language.budget import budget
-from rulewright.language.characters.access import stored_field
 from rulewright.language.dice.terms import Dice
 from rulewright.language.expressions.evaluation import Expression, Read
 from rulewright.language.nodes import Place

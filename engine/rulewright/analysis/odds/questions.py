@@ -4,14 +4,14 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
+from rulewright.characters.access import access_of
+from rulewright.characters.parts import Access
+from rulewright.characters.roster import named_in
+from rulewright.characters.state import Cast
 from rulewright.compiler.checks.flow import Fact
 from rulewright.compiler.lowering.formulas import lower, lower_test
 from rulewright.compiler.scope import lone_scope
 from rulewright.language.budget import Budget
-from rulewright.language.characters.access import access_of
-from rulewright.language.characters.parts import Access
-from rulewright.language.characters.roster import named_in
-from rulewright.language.characters.state import Cast
 from rulewright.language.expressions.evaluation import Expression, call, constant, variable
 from rulewright.language.fields import ANY, CHARACTER, Field, Type
 from rulewright.language.inputs import match_name

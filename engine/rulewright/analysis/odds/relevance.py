@@ -5,12 +5,12 @@ from collections.abc import Collection, Iterator, Sequence
 from functools import reduce
 from operator import or_
 
+from rulewright.characters import sheets
+from rulewright.characters.access import access_of, function_of, ties
+from rulewright.characters.parts import Access
+from rulewright.characters.roster import named_in
+from rulewright.characters.state import TURN_EVENTS, WENT_OUT, Cast, Character, CharacterRules
 from rulewright.language.budget import budget
-from rulewright.language.characters import sheets
-from rulewright.language.characters.access import access_of, function_of, ties
-from rulewright.language.characters.parts import Access
-from rulewright.language.characters.roster import named_in
-from rulewright.language.characters.state import TURN_EVENTS, WENT_OUT, Cast, Character, CharacterRules
 from rulewright.language.expressions.evaluation import Expression, children
 from rulewright.language.primitives import CAST, Assign, Invoke, Primitive, Routine, walk
 

@@ -6,12 +6,12 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from rulewright.api.rulesets import Progress, Ruleset, Values, load
+from rulewright.characters.parties import Arrivals
+from rulewright.characters.reading import PlacedFault, read_side, read_values, split, with_changes
+from rulewright.characters.roster import character_called, matched
+from rulewright.characters.state import Cast, Character
+from rulewright.characters.time import moment_in_words, read_amount
 from rulewright.language.budget import Budget
-from rulewright.language.characters.parties import Arrivals
-from rulewright.language.characters.reading import PlacedFault, read_side, read_values, split, with_changes
-from rulewright.language.characters.roster import character_called, matched
-from rulewright.language.characters.state import Cast, Character
-from rulewright.language.characters.time import moment_in_words, read_amount
 from rulewright.language.inputs import by_name
 from rulewright.language.problems import Error, Fault, Problem, failure, listed
 from rulewright.language.values import to_json
@@ -32,7 +32,7 @@ from .values import saved_values
 
 if TYPE_CHECKING:
     from rulewright.analysis.fights.results import FightOdds
-    from rulewright.analysis.results import Odds
+    from rulewright.analysis.odds.results import Odds
 
 
 class Encounter:
@@ -86,7 +86,7 @@ class Encounter:
 
     def edit(self, name: str, sheet: Values = None, *, side: str | None = None, **play: Any) -> Result:
         """Sets some of a character's stored values, or their side; "" is no side."""
-        from rulewright.play.explanation.news import sheet_changes
+        from rulewright.explanation.news import sheet_changes
 
         with self._reading():
             name, rules = self._name(name), self._cast.rules
@@ -221,7 +221,7 @@ class Encounter:
 
         `of` may name `Ada.dead`, or be an expression; `given` keeps only the runs in which it holds.
         """
-        from rulewright.analysis.questions import procedure_question
+        from rulewright.analysis.odds.questions import procedure_question
 
         question = procedure_question(self._program, procedure, inputs, None, of, wait, self._cast, given)
         return question.answer(answers, simulate, seed, progress)

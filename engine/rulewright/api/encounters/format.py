@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any, NamedTuple, TypeVar
 
+from rulewright.characters.effects import Key
+from rulewright.characters.state import Cast, Instance
 from rulewright.compiler.loading import shipped
-from rulewright.language.characters.effects import Key
-from rulewright.language.characters.state import Cast, Instance
 from rulewright.language.problems import Error, shorten
 from rulewright.language.program import Program
 

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
-from rulewright.language.characters.conditions import with_includes
-from rulewright.language.characters.state import Cast, Character, Clock, Instance
+from rulewright.characters.conditions import with_includes
+from rulewright.characters.state import Cast, Character, Clock, Instance
 from rulewright.language.fields import Field, Type, conform
 from rulewright.language.inputs import read
 from rulewright.language.problems import Fault, quoted

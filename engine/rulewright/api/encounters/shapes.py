@@ -4,7 +4,7 @@ from typing import Any, Literal, NotRequired
 
 from typing_extensions import TypedDict
 
-from rulewright.language.characters.describing import CharacterJson
+from rulewright.characters.describing import CharacterJson
 
 
 class EncounterView(TypedDict):

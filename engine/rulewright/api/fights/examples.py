@@ -8,7 +8,7 @@ from rulewright.analysis.fights.fight import DEFAULT_ROUNDS, Fight, Start
 from rulewright.analysis.fights.odds import DEFAULT_RUNS, solved
 from rulewright.analysis.fights.results import FightOdds
 from rulewright.analysis.fights.simulation import Simulation
-from rulewright.analysis.results import Odds
+from rulewright.analysis.odds.results import Odds
 from rulewright.play.fight_examples import fight_figure
 from rulewright.play.runs import Task
 

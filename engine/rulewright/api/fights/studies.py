@@ -8,7 +8,7 @@ from rulewright.analysis.fights.fight import DEFAULT_ROUNDS, Start
 from rulewright.analysis.fights.odds import DEFAULT_RUNS
 from rulewright.analysis.fights.shapes import FightStudyJson
 from rulewright.analysis.fights.studies import Case, Study
-from rulewright.analysis.sweeps import read_sweep
+from rulewright.analysis.odds.sweeps import read_sweep
 from rulewright.api.encounters.encounter import Encounter
 from rulewright.api.rulesets import Progress, Ruleset, Values, load
 from rulewright.compiler.loading.loader import stacked

@@ -5,11 +5,11 @@ from typing import Any
 from rulewright.analysis.fights.naming import copies_of, named_by, stem
 from rulewright.api.encounters.encounter import Encounter
 from rulewright.api.rulesets import Ruleset
+from rulewright.characters import roster
+from rulewright.characters.parties import MOST_WITH_COPIES
+from rulewright.characters.sheets import worked_out
+from rulewright.characters.state import Cast, Character
 from rulewright.language.budget import Budget
-from rulewright.language.characters import roster
-from rulewright.language.characters.parties import MOST_WITH_COPIES
-from rulewright.language.characters.sheets import worked_out
-from rulewright.language.characters.state import Cast, Character
 from rulewright.language.inputs import match_name
 from rulewright.language.problems import Error, quoted, suggest
 from rulewright.language.values import Who

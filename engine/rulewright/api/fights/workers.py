@@ -16,7 +16,7 @@ from rulewright.analysis.fights.fight import Fight, Start
 from rulewright.analysis.fights.simulation import Simulation
 from rulewright.analysis.fights.tally import Tally
 from rulewright.api.rulesets import Ruleset
-from rulewright.language.characters.state import Cast, CharacterRules
+from rulewright.characters.state import Cast, CharacterRules
 from rulewright.language.problems import Error
 from rulewright.language.program import Program
 from rulewright.language.values import Catalogue, Record

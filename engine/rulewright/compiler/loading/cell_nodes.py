@@ -3,15 +3,15 @@
 import re
 from collections.abc import Container, Iterator, Mapping, Sequence
 
-from rulewright.compiler.tabular.cells import Column, split_words
-from rulewright.compiler.tabular.found import Cell, FoundTable, Remark, as_key, piece_as_template
-from rulewright.compiler.tabular.headers import Match, match_headers
 from rulewright.language.expressions.parser import parse
 from rulewright.language.fields import Field, Type
 from rulewright.language.inputs import match_name, read
 from rulewright.language.limits import Limits
 from rulewright.language.nodes import Map, Node, Place, Report, Seq, Source, Text, map_at, seq_at, text_at
 from rulewright.language.problems import Fault, listed, quoted, suggest
+from rulewright.readers.cells import Column, split_words
+from rulewright.readers.found import Cell, FoundTable, Remark, as_key, piece_as_template
+from rulewright.readers.headers import Match, match_headers
 
 from .yaml_tree import read_tree
 

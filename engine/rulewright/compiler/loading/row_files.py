@@ -2,18 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 
-from rulewright.compiler.tabular.cells import guess_type
-from rulewright.compiler.tabular.found import (
-    ROLES,
-    Choices,
-    Findings,
-    FoundTable,
-    as_key,
-    as_name,
-    piece_as_template,
-    row_key,
-)
-from rulewright.compiler.tabular.headers import Match
 from rulewright.language.fields import ANY, KINDS, TEXT, Field, Type
 from rulewright.language.inputs import match_name
 from rulewright.language.limits import Limits
@@ -31,6 +19,18 @@ from rulewright.language.nodes import (
     text_at,
 )
 from rulewright.language.problems import Fault, listed, quoted
+from rulewright.readers.cells import guess_type
+from rulewright.readers.found import (
+    ROLES,
+    Choices,
+    Findings,
+    FoundTable,
+    as_key,
+    as_name,
+    piece_as_template,
+    row_key,
+)
+from rulewright.readers.headers import Match
 
 from .cell_nodes import CellReader
 from .table_files import read_tables

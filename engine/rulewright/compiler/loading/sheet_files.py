@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 
-from rulewright.compiler.tabular.found import Cell, Choices, Findings, FoundTable, as_key
 from rulewright.language.fields import INTEGER, TEXT, Field
 from rulewright.language.limits import Limits
 from rulewright.language.nodes import Map, Place, Report, Source, map_at
+from rulewright.readers.found import Cell, Choices, Findings, FoundTable, as_key
 
 from .cell_nodes import CellReader
 from .table_files import read_tables

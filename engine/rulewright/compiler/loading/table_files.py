@@ -6,12 +6,12 @@ import re
 from pathlib import PurePath
 from typing import Any
 
-from rulewright.compiler.tabular import datasworn, foundry, notes, roll20, spreadsheets
-from rulewright.compiler.tabular.found import Findings
-from rulewright.compiler.tabular.grids import read_grid
 from rulewright.language.limits import Limits
 from rulewright.language.nodes import Map, Report, Seq
 from rulewright.language.problems import Fault
+from rulewright.readers import datasworn, foundry, notes, roll20, spreadsheets
+from rulewright.readers.found import Findings
+from rulewright.readers.grids import read_grid
 
 from .text_files import decode, tidy
 from .yaml_tree import read_tree, source_of

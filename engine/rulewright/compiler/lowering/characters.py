@@ -5,11 +5,11 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from rulewright.characters import jobs, roster, sheets
+from rulewright.characters.access import function_of
+from rulewright.characters.playing import play
+from rulewright.characters.state import Condition
 from rulewright.compiler.scope import Scope
-from rulewright.language.characters import jobs, roster, sheets
-from rulewright.language.characters.access import function_of
-from rulewright.language.characters.playing import play
-from rulewright.language.characters.state import Condition
 from rulewright.language.expressions.evaluation import Expression, Tree, call, children, constant, field, variable
 from rulewright.language.expressions.operators import item_of, with_item
 from rulewright.language.expressions.parser import Syntax

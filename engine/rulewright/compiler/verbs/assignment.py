@@ -1,5 +1,6 @@
 """set"""
 
+from rulewright.characters import sheets
 from rulewright.compiler.checks.flow import Fact
 from rulewright.compiler.checks.names import check_name
 from rulewright.compiler.lowering import captions
@@ -7,7 +8,6 @@ from rulewright.compiler.lowering.characters import as_stored, watching_out
 from rulewright.compiler.lowering.formulas import Lowered, lower
 from rulewright.compiler.lowering.translation import Translation, Typed
 from rulewright.compiler.scope import Scope
-from rulewright.language.characters import sheets
 from rulewright.language.expressions.evaluation import Expression, Tree, call, children, constant, variable
 from rulewright.language.expressions.functions import make_list
 from rulewright.language.expressions.operators import with_item

@@ -1,13 +1,13 @@
 """apply, remove and emit"""
 
+from rulewright.characters import jobs
+from rulewright.characters.playing import play
+from rulewright.characters.state import Condition
+from rulewright.characters.time import rounds_a_unit, split_unit, to_rounds
 from rulewright.compiler.checks.types import cannot_fit
 from rulewright.compiler.lowering import captions
 from rulewright.compiler.lowering.formulas import lower, lower_fields, make_record, named_if_rolled
 from rulewright.compiler.scope import Scope
-from rulewright.language.characters import jobs
-from rulewright.language.characters.playing import play
-from rulewright.language.characters.state import Condition
-from rulewright.language.characters.time import rounds_a_unit, split_unit, to_rounds
 from rulewright.language.expressions.evaluation import Expression, Tree, call, constant, variable
 from rulewright.language.fields import CHARACTER, NUMBER, Field, Type
 from rulewright.language.nodes import Map, Text, section

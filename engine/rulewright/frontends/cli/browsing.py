@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any, Literal
 import click
 
 from rulewright.api import rulesets as api
+from rulewright.characters.describing import known_name
 from rulewright.compiler.loading import shipped
-from rulewright.language.characters.describing import known_name
 from rulewright.language.fields import Field
 from rulewright.language.problems import Error, Fault, shorten
 from rulewright.language.program import Program
@@ -17,7 +17,7 @@ from .arguments import json_flag, root_flag
 from .terminal import print_json, say, say_columns
 
 if TYPE_CHECKING:
-    from rulewright.api.editing.shapes import Piece
+    from rulewright.editing.shapes import Piece
 
 
 @click.command("list")
@@ -83,7 +83,7 @@ def _heading(name: str, described: Mapping[str, Any]) -> None:
 
 
 def _steps(program: Program, name: str) -> None:
-    from rulewright.api.editing.reading import steps_of
+    from rulewright.editing.reading import steps_of
 
     lines = list(_step_lines(steps_of(program, name), 0))
     width = max((len(step_id) for step_id, _ in lines), default=0)

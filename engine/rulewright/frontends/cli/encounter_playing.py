@@ -7,8 +7,8 @@ from typing import Any
 from rulewright.api.encounters import files
 from rulewright.api.encounters.encounter import Encounter
 from rulewright.api.encounters.shapes import ActionNews
-from rulewright.language.characters.notices import in_words, standing_changes
-from rulewright.language.characters.state import Cast
+from rulewright.characters.notices import in_words, standing_changes
+from rulewright.characters.state import Cast
 from rulewright.play.runs import Result
 from rulewright.play.trace_lines import story
 

@@ -9,7 +9,7 @@ from rich.table import Table
 from rich.text import Text
 
 from rulewright.api.encounters.encounter import Encounter
-from rulewright.language.characters.describing import CharacterJson, briefly
+from rulewright.characters.describing import CharacterJson, briefly
 from rulewright.language.fields import Field
 from rulewright.language.problems import printable
 from rulewright.language.program import Program

@@ -8,11 +8,11 @@ from pathlib import Path
 import click
 
 from rulewright.api import rulesets as api
+from rulewright.characters.describing import known_name
 from rulewright.compiler.loading.text_files import read_bytes
-from rulewright.compiler.tabular.found import ROLES, Choices
-from rulewright.language.characters.describing import known_name
 from rulewright.language.problems import Error, Fault, counted, listed
 from rulewright.play.tasks import read_options
+from rulewright.readers.found import ROLES, Choices
 from rulewright.reports.escaping import file_names
 from rulewright.reports.exchange.exporting import Exporter
 from rulewright.reports.exchange.importing import SOURCE_LIMITS, Base, import_tables

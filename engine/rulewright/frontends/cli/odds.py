@@ -7,10 +7,10 @@ from typing import Any, TypedDict
 
 import click
 
-from rulewright.analysis.comparison import ComparisonJson
-from rulewright.analysis.comparison import compare as compare_odds
-from rulewright.analysis.results import Odds, OddsJson
-from rulewright.analysis.sweeps import read_sweep
+from rulewright.analysis.odds.comparison import ComparisonJson
+from rulewright.analysis.odds.comparison import compare as compare_odds
+from rulewright.analysis.odds.results import Odds, OddsJson
+from rulewright.analysis.odds.sweeps import read_sweep
 from rulewright.api import rulesets as api
 from rulewright.language.inputs import match_name
 from rulewright.language.problems import Error, quoted

@@ -138,9 +138,9 @@ def _quoted(reference: str) -> str:
 
 def _with_steps(text: str, path: Path, steps: tuple[str, ...]) -> tuple[str, int]:
     """Also gives the line of the last."""
-    from rulewright.api.editing.changing import changed
-    from rulewright.api.editing.documents import Document
-    from rulewright.api.editing.step_changes import change_by_id
+    from rulewright.editing.changing import changed
+    from rulewright.editing.documents import Document
+    from rulewright.editing.step_changes import change_by_id
 
     for step in steps:
         document = Document(text, path, root=Path(path.anchor))

@@ -5,7 +5,7 @@ import re
 from lsprotocol import types
 from pygls.workspace import PositionCodec
 
-from rulewright.api.editing import shapes
+from rulewright.editing import shapes
 
 _Item, _Symbol = types.CompletionItemKind, types.SymbolKind
 _KINDS: dict[shapes.NameKind, tuple[types.CompletionItemKind, types.SymbolKind]] = {

@@ -7,12 +7,12 @@ from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 
-from rulewright.api.editing.completion import completions
-from rulewright.api.editing.documents import Document, path_of
-from rulewright.api.editing.fixes import problems
-from rulewright.api.editing.hover import definition, hover
-from rulewright.api.editing.outline import outline
 from rulewright.compiler.loading.text_files import decode
+from rulewright.editing.completion import completions
+from rulewright.editing.documents import Document, path_of
+from rulewright.editing.fixes import problems
+from rulewright.editing.hover import definition, hover
+from rulewright.editing.outline import outline
 from rulewright.version import VERSION
 
 from .conversion import Converter

@@ -27,7 +27,7 @@ class _PageFiles(StaticFiles):
 
 
 def page_routes() -> list[BaseRoute]:
-    files = _PageFiles(directory=Path(__file__).with_name("page"))
+    files = _PageFiles(directory=Path(__file__).parents[1] / "page")
 
     async def index(request: Request) -> Response:
         return await files.get_response("index.html", request.scope)

@@ -5,14 +5,14 @@ from collections.abc import Container, Mapping
 from typing import Any
 
 from rulewright.compiler.loading.cell_nodes import CellReader, as_formula
-from rulewright.compiler.tabular.cells import guess_type, split_words, unit_of
-from rulewright.compiler.tabular.found import Cell, Findings, FoundTable, as_key, as_name, piece_as_template, row_key
-from rulewright.compiler.tabular.headers import Match, match_headers
 from rulewright.language.fields import TEXT, Field
 from rulewright.language.limits import Limits
 from rulewright.language.nodes import Map, Node, Report, Seq, Source, lone_text
 from rulewright.language.problems import failure, listed, quoted
 from rulewright.language.program import Program, Table
+from rulewright.readers.cells import guess_type, split_words, unit_of
+from rulewright.readers.found import Cell, Findings, FoundTable, as_key, as_name, piece_as_template, row_key
+from rulewright.readers.headers import Match, match_headers
 from rulewright.reports.yaml_writing import OneLine
 
 _BESIDE_THE_SHEET = {"like": Field(TEXT), "side": Field(TEXT)}

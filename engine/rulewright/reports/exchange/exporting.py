@@ -7,14 +7,14 @@ from typing import Any, Literal, NotRequired
 
 from typing_extensions import TypedDict
 
-from rulewright.compiler.tabular.foundry import WORD_JOINER
-from rulewright.compiler.tabular.rolls import is_roll
 from rulewright.language.expressions.parser import parse_template
 from rulewright.language.keys import Span
 from rulewright.language.nodes import Text
 from rulewright.language.problems import quoted
 from rulewright.language.program import Program, Row, Table
 from rulewright.language.reach import table_reach
+from rulewright.readers.foundry import WORD_JOINER
+from rulewright.readers.rolls import is_roll
 from rulewright.reports.escaping import csv_text, for_html
 from rulewright.reports.table_rows import cell_in_words, cells_of, is_text
 from rulewright.reports.wording import spoken

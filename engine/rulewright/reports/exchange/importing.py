@@ -15,7 +15,13 @@ from rulewright.compiler.loading.garbage import collection_paused
 from rulewright.compiler.loading.layers import find_bundled
 from rulewright.compiler.loading.loader import load_text
 from rulewright.compiler.loading.table_files import read_tables
-from rulewright.compiler.tabular.found import (
+from rulewright.language.budget import Budget
+from rulewright.language.keys import KeyIndex, Span
+from rulewright.language.limits import DEFAULT_LIMITS
+from rulewright.language.nodes import Report, lone_text
+from rulewright.language.problems import Error, Fault, quoted
+from rulewright.language.program import Program
+from rulewright.readers.found import (
     Choices,
     Findings,
     FoundRow,
@@ -26,13 +32,7 @@ from rulewright.compiler.tabular.found import (
     as_name,
     piece_as_template,
 )
-from rulewright.compiler.tabular.rolls import reach
-from rulewright.language.budget import Budget
-from rulewright.language.keys import KeyIndex, Span
-from rulewright.language.limits import DEFAULT_LIMITS
-from rulewright.language.nodes import Report, lone_text
-from rulewright.language.problems import Error, Fault, quoted
-from rulewright.language.program import Program
+from rulewright.readers.rolls import reach
 from rulewright.reports.yaml_writing import to_yaml
 
 from .catalogues import CatalogueWriter

@@ -6,7 +6,7 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 from rulewright import Error
-from rulewright.api.editing.shapes import (
+from rulewright.editing.shapes import (
     Change,
     Changed,
     Completions,
@@ -51,11 +51,11 @@ class ChangeRequest(TypedDict):
 
 def assist(call: Call, body: AssistRequest) -> Assistance:
     """A draft's problems with their fixes, its outline, and what fits or stands at a position. It may be half typed."""
-    from rulewright.api.editing.completion import completions
-    from rulewright.api.editing.documents import Document
-    from rulewright.api.editing.fixes import problems
-    from rulewright.api.editing.hover import definition, hover
-    from rulewright.api.editing.outline import outline
+    from rulewright.editing.completion import completions
+    from rulewright.editing.documents import Document
+    from rulewright.editing.fixes import problems
+    from rulewright.editing.hover import definition, hover
+    from rulewright.editing.outline import outline
 
     document, reply = Document(body["source"]), Assistance()
     position = body.get("position") or document.position(len(document.text))
@@ -75,14 +75,14 @@ def assist(call: Call, body: AssistRequest) -> Assistance:
 
 def read(call: Call, body: Rules) -> Reading:
     """A ruleset or a draft in words, each piece with the changes that fit it."""
-    from rulewright.api.editing.reading import reading
+    from rulewright.editing.reading import reading
 
     return reading(call.rules(body)._program)
 
 
 def change(call: Call, body: ChangeRequest) -> Changed:
     """Write one of a reading's changes into a draft. The rest of its text stays as it was."""
-    from rulewright.api.editing.changing import changed_draft
+    from rulewright.editing.changing import changed_draft
 
     if "source" not in body and "ruleset" not in body:
         raise Error("give source, ruleset, or both")

@@ -3,7 +3,6 @@
 from rulewright import Limits
 from rulewright.api.loading import load_text
 from rulewright.api.testing import run_examples
-from rulewright.compiler.tabular.found import Choices
 from rulewright.frontends.server.calls import Call, LibraryCall
 from rulewright.frontends.server.library import Entry
 from rulewright.frontends.server.replies import (
@@ -16,6 +15,7 @@ from rulewright.frontends.server.replies import (
     RulesetSummary,
 )
 from rulewright.frontends.server.requests import DraftRequest, HandoutRequest, ImportRequest, Rules
+from rulewright.readers.found import Choices
 from rulewright.reports.catalogue import RulesetDescription
 from rulewright.reports.exchange.importing import Base, ImportedJson, import_tables
 from rulewright.reports.handout import handout
