@@ -11,6 +11,7 @@ import rulewright
 from arithmetic import claims_in
 from helpers import procedure
 from rulewright.compiler.loading.shipped import bundled_paths
+from rulewright.explanation import explain
 from rulewright.language.budget import Budget
 from rulewright.language.values import is_number
 from rulewright.play.examples import plan_of
@@ -71,7 +72,7 @@ def test_every_bundled_example():
             with Budget(program.limits):
                 plan = plan_of(program, example) if "refused" not in example.node else None
             if plan and plan.task and not plan.bounds:
-                claims += check(play(plan.task, plan.answers, plan.dice, defaults=True))
+                claims += check(play(plan.task, plan.answers, plan.dice, defaults=True, explainer=explain))
                 explained += 1
     assert explained > 250
     assert claims > 300

@@ -2,6 +2,7 @@
 
 from helpers import procedure
 from rulewright.play.recording import Computed, Rolled
+from rulewright.play.runs import run_of
 from rulewright.play.trace_lines import working
 
 STEPS = """
@@ -19,7 +20,7 @@ def run():
 
 
 def test_an_event_has_what_it_read_and_wrote_and_the_branch_that_it_was_under():
-    *_, rolled, last = run()._recording.events
+    *_, rolled, last = run_of(run()).recording.events
     assert (type(rolled), rolled.throws[0].faces, rolled.throws[0].kept) == (Rolled, [2, 5], [5])
     assert (type(last), last.read["power"], last.target, last.value) == (Computed, 3, "x", 8)
     assert last.step.within.mark.id == "strong"

@@ -24,13 +24,6 @@ class Authorship:
         self._options = self._changed(section(program.tree, "options"), "default")
         self._functions = self._changed(section(program.tree, "functions"), "formula")
 
-    @classmethod
-    def of(cls, program: Program) -> "Authorship | None":
-        if not program.house_rules:
-            return None
-        found: Authorship | None = program.cache.wordings.get((cls,))
-        return found or program.cache.wordings.setdefault((cls,), cls(program))
-
     def _changed(self, declared: Map, key: str) -> dict[str, str]:
         parts: dict[str, Node | None] = {
             name: each.get(key) for name, each in declared.items() if isinstance(each, Map)

@@ -40,10 +40,10 @@ class Facts:
         self.program = program
         self.items: list[Item] = []
         self.variables: dict[str, Fact] = {}
-        self.labels = Labels.of(program, routine)
+        self.labels = Labels(program, routine)
         self.setting = Setting(program, routine)
         self._simplifier = Simplifier(program, self.variables, self.labels)
-        self._authorship = Authorship.of(program)
+        self._authorship = Authorship(program) if program.house_rules else None
         self._callers: list[tuple[dict[str, Fact], Labels, dict[str, Term], list[DiceItem]]] = []
         self._unclaimed: list[DiceItem] = []
         """Dice that have been rolled for a formula which is yet to be worked out."""
@@ -63,7 +63,7 @@ class Facts:
                 if type(tree := argument.tree) is ast.Name and tree.id in outer:
                     inner[name] = outer[tree.id]
         self.setting.enter(call)
-        self._use(inner, Labels.of(self.program, call.invoke.routine), {}, [])
+        self._use(inner, Labels(self.program, call.invoke.routine), {}, [])
         for name, fact in inner.items():
             if fact.role == "input" and fact.step is call.step and not fact.vague:
                 fact.title = self.labels[name]

@@ -9,7 +9,6 @@ from rulewright.characters.notices import standing_changes
 from rulewright.characters.state import Cast, Trigger
 from rulewright.language.captions import OPENING_VERBS
 from rulewright.language.differences import differences
-from rulewright.language.primitives import Routine
 from rulewright.language.values import Value, Who
 from rulewright.play.names import capitalised, in_words, person
 from rulewright.play.recording import (
@@ -19,12 +18,12 @@ from rulewright.play.recording import (
     Computed,
     Explained,
     Noticed,
-    Recording,
     Return,
     Rolled,
     Said,
     Step,
 )
+from rulewright.play.runs import Run
 from rulewright.play.shapes import ExplanationKind
 
 from .facts import Facts
@@ -50,8 +49,8 @@ from .terms import (
 class Reading(Facts):
     """With `thorough`, even the tests that failed and decided nothing are kept."""
 
-    def __init__(self, recording: Recording, routine: Routine, before: Cast | None, after: Cast | None, thorough: bool):
-        super().__init__(recording.program, routine)
+    def __init__(self, run: Run, thorough: bool) -> None:
+        super().__init__(run.task.program, run.task.routine)
         self.passed_over = False
         self._thorough = thorough
         self._row: RowItem | None = None
@@ -61,12 +60,12 @@ class Reading(Facts):
         """By the place of an `if` or a loop, the author's line that stands for its test."""
         self._own_fields: dict[Call, dict[tuple[str, str], Value]] = {}
         """For each trigger under way, its condition's fields as they were last told."""
-        self._cast = before
+        self._cast = run.task.cast
         self._changed_cast: Cast | None = None
         """As a step left it. Who is out is told once that step is over."""
-        for event in recording.events:
+        for event in run.recording.events:
             _READERS[type(event)](self, event)
-        self._note_standing(after, None)
+        self._note_standing(run.cast, None)
 
     def _tell(self, step: Step | None, kind: ExplanationKind, text: str) -> Told:
         told = self._add(Told, step)

@@ -9,10 +9,9 @@ from rulewright.language.differences import describe_change
 from rulewright.language.primitives import CAST
 from rulewright.language.problems import Fault
 from rulewright.language.program import Program
-from rulewright.language.values import Value, as_written, exact_key, is_number
+from rulewright.language.values import Value, as_written, is_number
 
 from .recording import Computed, Variables
-from .remembering import remember
 
 _DIGITS = re.compile(r"[0-9]+")
 _UNREACHED = object()
@@ -27,21 +26,7 @@ class Worded(NamedTuple):
 
 
 def worded(program: Program, event: Computed, rolled: Variables) -> Worded:
-    """`rolled` holds the dice of the step in hand. The same few sums come up again and again, so they are kept."""
-    if CAST in event.names:
-        return _worded(program, event, rolled)
-    values = (event.value, *event.values)
-    types = tuple(map(type, values))  # because True == 1
-    key = (event.caption, types, *(exact_key(values) if tuple in types else values))
-    found: Worded | None = program.cache.wordings.get(key)
-    if found is None:
-        found = _worded(program, event, rolled)
-        if found.length < 1000:
-            remember(program.cache.wordings, key, found)
-    return found
-
-
-def _worded(program: Program, event: Computed, rolled: Variables) -> Worded:
+    """`rolled` holds the dice of the step in hand."""
     caption, source, filled, work = event.caption, "", "", 0
     if caption.formula:
         with Budget(program.limits) as spending:

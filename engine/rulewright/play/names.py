@@ -57,12 +57,6 @@ class Labels(dict[str, str]):
     def __missing__(self, name: str) -> str:
         return self.setdefault(name, label_in(self._program, self._routine, name))
 
-    @classmethod
-    def of(cls, program: Program, routine: Routine) -> "Labels":
-        key = cls, routine.name, routine is program.procedures.get(routine.name)  # a table may share its name
-        found: Labels = program.cache.wordings.get(key) or program.cache.wordings.setdefault(key, cls(program, routine))
-        return found
-
 
 def condition_label(program: Program, name: str) -> str:
     return program.characters.conditions[name].label

@@ -1,33 +1,24 @@
 """A request to run something, and its result."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from contextlib import nullcontext
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, Literal, NamedTuple
 
 from rulewright.characters.describing import CharacterJson, describe
 from rulewright.characters.state import Cast
-from rulewright.compiler.loading.garbage import collection_paused
 from rulewright.language.budget import Budget
 from rulewright.language.dice.supply import Supply
 from rulewright.language.primitives import CAST, Routine
 from rulewright.language.problems import Error, Fault
 from rulewright.language.program import Program, RulesetIdentity
-from rulewright.language.values import Value, exact_key, to_json, to_python
+from rulewright.language.values import Value, to_json, to_python
 
 from .answers import Answers
 from .interpreter import Machine
 from .pauses import Paused
 from .recording import Observer, Recording
-from .remembering import recalled
 from .shapes import ExplanationLine, Needs, ResultBase, ResultJson, Section, TraceEntry
 from .trace import trace_of
-
-_TRACED_FOR_WORK = 100
-"""More characters of trace than a unit of work has been seen to make."""
-_MOST_DICE_REMEMBERED = 4
-_MOST_LINKED_EVENTS = 4000
-"""Past these, an explanation's lines name no steps, rather than wait for a long trace to be made."""
 
 
 class Task(NamedTuple):
@@ -44,6 +35,23 @@ class Task(NamedTuple):
         return {**self.options, **self.inputs, **({CAST: self.cast} if self.cast else {})}
 
 
+class Run:
+    """All that a trace or an explanation is made from. `cast` is everyone, as the run left them."""
+
+    def __init__(self, task: Task, cast: Cast | None, done: bool, record: Recording | Callable[[], Recording]) -> None:
+        self.task = task
+        self.cast = cast
+        self.done = done
+        self._record = record
+
+    @cached_property
+    def recording(self) -> Recording:
+        return self._record if isinstance(self._record, Recording) else self._record()
+
+
+Explainer = Callable[[Run], list[ExplanationLine]]
+
+
 class Result:
     """How a run ended: `done`, or `paused` on the one thing that it `needs` next."""
 
@@ -56,69 +64,36 @@ class Result:
     seed: int | None
     ruleset: RulesetIdentity | None
 
-    def __init__(self, task: Task, machine: Machine, needs: Needs | None, outputs: Mapping[str, Value]):
+    def __init__(
+        self, run: Run, machine: Machine, needs: Needs | None, outputs: Mapping[str, Value], explainer: Explainer
+    ) -> None:
+        task = run.task
         self.status = "paused" if needs else "done"
         self.outputs = {name: value if type(value) is int else to_python(value) for name, value in outputs.items()}
         self.needs = needs
         self.narration = machine.narration
         self.dice = machine.supply.rolled
-        self._faces = tuple(self.dice)
         self.answers = machine.answers.for_replay(finished=not needs) if machine.answers.used else {}
         self.seed = machine.supply.seed
         self.ruleset = task.program.identity.copy() if task.program.sources else None
-        self._task = task
-        self._unanswered = type(machine.answers) is Answers and not machine.answers.given
-        self._cast = task.cast
-        self._record: Recording | Callable[[], Recording]
+        self._run = run
+        self._explainer = explainer
+        self._task, self._cast = task, run.cast
 
     @property
     def value(self) -> Any:
         """The first output: all there is of a roll. None while paused."""
         return next(iter(self.outputs.values()), None)
 
-    @property
-    def _recording(self) -> Recording:
-        if not isinstance(self._record, Recording):
-            self._record = self._record()
-        return self._record
-
-    @property
+    @cached_property
     def trace(self) -> list[TraceEntry]:
         """Every step that ran, with its working."""
-        if self._trace is None:
-            self._trace = recalled(self._task.program, "trace", self._likeness, lambda: trace_of(self._recording))
-        return self._trace
+        return trace_of(self._run.recording)
 
-    @property
+    @cached_property
     def explanation(self) -> list[ExplanationLine]:
         """What happened and why, in plain words: the dice, the sums that mattered, the narration and every change."""
-        if self._explanation is None:
-            self._explanation = recalled(self._task.program, "explanation", self._likeness, self._explain)
-        return self._explanation
-
-    @property
-    def _likeness(self) -> tuple[Value, ...]:
-        """All that decided the run. Empty where characters, answers or many dice had a part in it."""
-        task = self._task
-        if task.cast or self.needs or not self._unanswered or len(self._faces) > _MOST_DICE_REMEMBERED:
-            return ()
-        values = (*task.inputs.values(), *task.options.values())
-        return (task.routine, self._faces, *task.inputs, *exact_key(values))
-
-    def _explain(self) -> list[ExplanationLine]:
-        from rulewright.explanation import explain
-
-        task, recording = self._task, self._recording
-        with collection_paused() if len(recording.events) > _MOST_LINKED_EVENTS else nullcontext():
-            lines = explain(recording, task.routine, task.cast, self._cast, self.needs is None)
-        if recording.work * _TRACED_FOR_WORK > task.program.limits.trace_length:  # so the trace may stop early
-            traced = sum(entry["verb"] != "cut" for entry in trace_of(recording, _MOST_LINKED_EVENTS))
-            for line in lines:
-                line["steps"] = [each for each in line["steps"] if each < traced]
-        return lines
-
-    _trace: list[TraceEntry] | None = None
-    _explanation: list[ExplanationLine] | None = None
+        return self._explainer(self._run)
 
     def _add_news(self, text: str) -> None:
         """For what an encounter does with the result, such as setting the order."""
@@ -127,7 +102,7 @@ class Result:
     @property
     def characters(self) -> dict[str, CharacterJson]:
         """Everyone in the run, as it left them."""
-        return describe_all(self._cast) if self._cast else {}
+        return describe_all(self._run.cast) if self._run.cast else {}
 
     def to_json(self, include: Collection[Section] = ("trace", "explanation")) -> ResultJson:
         """`include` lists which of the trace and the explanation to make; the rest is always there."""
@@ -145,7 +120,7 @@ class Result:
             rest["explanation"] = self.explanation
         if "trace" in include:
             rest["trace"] = self.trace
-        if self._cast:
+        if self._run.cast:
             rest["characters"] = to_json(self.characters, exact=True)
         if self.needs:
             return {"status": "paused", "needs": self.needs, **rest}
@@ -153,6 +128,17 @@ class Result:
 
     def __repr__(self) -> str:
         return f"<Result {self.status}: {self.needs or self.outputs}>"
+
+
+def run_of(result: Result) -> Run:
+    """For the engine's own use, so it is no attribute."""
+    return result._run
+
+
+def _explain(run: Run) -> list[ExplanationLine]:
+    from rulewright.explanation import explain
+
+    return explain(run)
 
 
 def describe_all(cast: Cast, names: Sequence[str] | None = None) -> dict[str, CharacterJson]:
@@ -173,6 +159,8 @@ def play(
     seed: int | None = None,
     defaults: bool = False,
     recorder: Observer | None = None,
+    *,
+    explainer: Explainer = _explain,
 ) -> Result:
     """Unless `recorder` is a Recording, one is made when it is first needed, by replaying the same dice."""
     program = task.program
@@ -181,23 +169,24 @@ def play(
         machine = Machine(program, task.options, Supply(dice, seed, program.limits), answers, defaults)
     except Fault as fault:
         raise fault.as_error() from None
-    machine.observer, frame = recorder, task.frame
+    machine.observer, frame, needs = recorder, task.frame, None
     try:
         with machine.budget:
-            result = Result(task, machine, None, machine.run(task.routine, frame))
+            outputs = machine.run(task.routine, frame)
         machine.supply.finish()
-        result._cast = frame.get(CAST)
     except Paused as pause:
-        result = Result(task, machine, pause.needs, {})
+        needs, outputs, frame = pause.needs, {}, task.frame
+    record: Recording | Callable[[], Recording]
     if isinstance(recorder, Recording):
-        recorder.work = program.limits.work - machine.budget.work_left
-        result._record = recorder
+        recorder.work, record = program.limits.work - machine.budget.work_left, recorder
     else:
-        result._record = partial(_replay, task, answers, result._faces, result.seed, defaults)
-    return result
+        record = partial(_replay, task, answers, tuple(machine.supply.rolled), machine.supply.seed, defaults, explainer)
+    return Result(Run(task, frame.get(CAST), needs is None, record), machine, needs, outputs, explainer)
 
 
-def _replay(task: Task, answers: Answers, dice: Sequence[int], seed: int | None, defaults: bool) -> Recording:
+def _replay(
+    task: Task, answers: Answers, dice: Sequence[int], seed: int | None, defaults: bool, explainer: Explainer
+) -> Recording:
     recording = Recording(task.program)
-    play(task, answers.again(), dice, seed, defaults, recording)
+    play(task, answers.again(), dice, seed, defaults, recording, explainer=explainer)
     return recording
