@@ -7,7 +7,7 @@ from rulewright.language.program import Program
 from rulewright.play.recording import Computed, Step
 
 
-class Authorship:
+class Attribution:
     """A house rule is named where it changes its base. What it only adds, as a kit adds procedures, goes unnamed."""
 
     def __init__(self, program: Program) -> None:

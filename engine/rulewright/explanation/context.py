@@ -14,7 +14,7 @@ from .terms import Fact, Group, Loop, Named, Verdict
 _LOOPS = ("repeat", "while", "for_each")
 
 
-class Setting:
+class Context:
     def __init__(self, program: Program, routine: Routine) -> None:
         self.program = program
         self.routine = routine

@@ -81,7 +81,7 @@ class Reading(Facts):
             self._note_standing(self._changed_cast, self.items[-1].step if self.items else None)
         if self._own_fields and step.call in self._own_fields:
             self._note_own_fields(step.call)
-        self.setting.begin(step)
+        self.context.begin(step)
 
     def _call(self, call: Call) -> None:
         if call.cast:
@@ -139,7 +139,7 @@ class Reading(Facts):
             self._tell(event.step, "sum", f"{person(event.caption.subject)}: {in_words(event.value)}")
 
     def _may_matter(self, event: Computed) -> bool:
-        asked_for = self._thorough and not self.setting.in_trigger  # no one wonders why a trigger did nothing
+        asked_for = self._thorough and not self.context.in_trigger  # no one wonders why a trigger did nothing
         if self._unclaimed or asked_for or (self._explains and self._explain_for(event.step)):
             return True
         if event.caption.subject in ("require", "while"):
@@ -155,9 +155,9 @@ class Reading(Facts):
     def _place(self, fact: Fact, step: Step, skippable: bool) -> None:
         """Ties a fact to the branch, the loop or the row that it belongs to."""
         assert step.mark
-        group = self.setting.group
+        group = self.context.group
         if fact.role in ("test", "amount") and step.mark.verb in OPENING_VERBS:
-            self.setting.tests[step] = fact
+            self.context.tests[step] = fact
             fact.idle = skippable and not fact.value
             if self._explains and (told := self._explain_for(step)):
                 _mute(fact)
@@ -233,7 +233,7 @@ class Reading(Facts):
             fact.needed = fact.pinned = True
 
     def _answered(self, event: Answered) -> None:
-        who, group = person(event.who or ""), self.setting.group
+        who, group = person(event.who or ""), self.context.group
         known = not who or event.prompt.startswith(who) or (group and group.bearer == who and not group.loop)
         answer = in_words(event.answer) + (" (the default)" if event.by_default else "")
         self._tell(event.step, "answer", f"{'' if known else who + ': '}{event.prompt.strip()} {answer}")
@@ -253,7 +253,7 @@ class Reading(Facts):
         self._changed_cast = None
         if self._cast and cast and cast.characters is not self._cast.characters:
             for notice in standing_changes(self._cast, cast):
-                news = News(step, self.setting.group)
+                news = News(step, self.context.group)
                 news.notice = notice
                 self.items.append(news)
             self._cast = cast

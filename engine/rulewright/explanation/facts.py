@@ -11,10 +11,10 @@ from rulewright.language.values import Record, Who
 from rulewright.play.names import VAGUE, Labels, amount_label, first_clear
 from rulewright.play.recording import Call, Computed, Return, Rolled, Step
 
-from .authorship import Authorship
+from .attribution import Attribution
+from .context import Context
 from .folding import reference, summed
-from .setting import Setting
-from .simplifying import Simplifier
+from .simplifier import Simplifier
 from .terms import (
     Comparison,
     DiceItem,
@@ -41,17 +41,17 @@ class Facts:
         self.items: list[Item] = []
         self.variables: dict[str, Fact] = {}
         self.labels = Labels(program, routine)
-        self.setting = Setting(program, routine)
+        self.context = Context(program, routine)
         self._simplifier = Simplifier(program, self.variables, self.labels)
-        self._authorship = Authorship(program) if program.house_rules else None
+        self._attribution = Attribution(program) if program.house_rules else None
         self._callers: list[tuple[dict[str, Fact], Labels, dict[str, Term], list[DiceItem]]] = []
         self._unclaimed: list[DiceItem] = []
         """Dice that have been rolled for a formula which is yet to be worked out."""
 
     def _add(self, kind: type[Made], step: Step | None) -> Made:
-        item = kind(step, self.setting.group)
-        if self._authorship:
-            item.house_rule = self._authorship.of_step(step)
+        item = kind(step, self.context.group)
+        if self._attribution:
+            item.house_rule = self._attribution.of_step(step)
         self.items.append(item)
         return item
 
@@ -62,7 +62,7 @@ class Facts:
             for name, argument in call.invoke.arguments.items():
                 if type(tree := argument.tree) is ast.Name and tree.id in outer:
                     inner[name] = outer[tree.id]
-        self.setting.enter(call)
+        self.context.enter(call)
         self._use(inner, Labels(self.program, call.invoke.routine), {}, [])
         for name, fact in inner.items():
             if fact.role == "input" and fact.step is call.step and not fact.vague:
@@ -79,10 +79,10 @@ class Facts:
         if self._unclaimed:
             self._name_dice(self._unclaimed[0].step, None)
         self._use(*self._callers.pop())
-        self.setting.leave()
+        self.context.leave()
         if invoke.into:
             fields = {name: inner[name] for name in event.outputs if name in inner}
-            record = Fact(event.call.step, self.setting.group, "unseen", "", "", Named(Record(event.outputs)))
+            record = Fact(event.call.step, self.context.group, "unseen", "", "", Named(Record(event.outputs)))
             record.fields, record.also = fields, list(fields.values())
             self.variables[invoke.into] = record
             self.items.append(record)
@@ -105,8 +105,8 @@ class Facts:
                 dice = self._add(DiceItem, event.step)
                 dice.throw, dice.also = throw, sources
                 dice.value = event.value if roll.faces else throw.term.total(throw.kept)
-                if self._authorship:
-                    dice.house_rule = dice.house_rule or self._authorship.of_options(roll.dice.reads)
+                if self._attribution:
+                    dice.house_rule = dice.house_rule or self._attribution.of_options(roll.dice.reads)
                 self._unclaimed.append(dice)
                 terms.append((throw.term.sign, Die(dice.value, dice, "" if name in VAGUE else name)))
         if not terms:
@@ -118,7 +118,7 @@ class Facts:
 
     def _make_fact(self, event: Computed, name: str) -> Fact:
         caption, step, simplifier, role = event.caption, event.step, self._simplifier, event.caption.role
-        formula, group, title = caption.formula, self.setting.group, self.labels[name]
+        formula, group, title = caption.formula, self.context.group, self.labels[name]
         root = formula.root if formula and role != "test" else None
         slack: Sequence[str] = ()
         # Most formulas have nothing to simplify, and are told apart first for speed.
@@ -138,8 +138,8 @@ class Facts:
             else:
                 self._work_out(fact, event)
         self.items.append(fact)
-        if self._authorship:
-            fact.house_rule = self._authorship.of_formula(event, slack)
+        if self._attribution:
+            fact.house_rule = self._attribution.of_formula(event, slack)
             if fact.house_rule and role == "set":
                 fact.worked, fact.origin = True, None
         if role == "test" and caption.formula:
@@ -208,7 +208,7 @@ class Facts:
             fact.title = first_clear(self.program, [step.mark.id if step and step.mark else None]) or ""
             fact.vague = not fact.title
         elif step:
-            fact.qualifier = (self.setting.qualifier(step) if step.within else "") or simplifier.flag
+            fact.qualifier = (self.context.qualifier(step) if step.within else "") or simplifier.flag
         if self._unclaimed:
             self._claim_dice(fact)
 
@@ -220,15 +220,15 @@ class Facts:
                 term = leaf.dice.throw.term
                 leaf.dice.absorbed = leaf in whole or (not term.modifiers and term.number <= _MOST_DICE_IN_A_SUM)
         if fact.role != "key" and (not fact.title or (fact.name in VAGUE and not fact.grows)):
-            purpose = self.setting.purpose(fact.step, calls=2)
-            fact.title = purpose or self.setting.wider_purpose(fact.step) or ""
+            purpose = self.context.purpose(fact.step, calls=2)
+            fact.title = purpose or self.context.wider_purpose(fact.step) or ""
             fact.vague, fact.settled = True, bool(purpose)
         fact.luck = 1
         self._name_dice(fact.step, fact)
 
     def _name_dice(self, step: Step | None, fact: Fact | None) -> None:
-        purpose = self.setting.purpose(step) if fact is None or fact.grows else None
-        title = purpose or (fact.title if fact else self.setting.wider_purpose(step)) or ""
+        purpose = self.context.purpose(step) if fact is None or fact.grows else None
+        title = purpose or (fact.title if fact else self.context.wider_purpose(step)) or ""
         is_part = fact and not purpose and not fact.vague and type(fact.term) is not Die and fact.role != "key"
         if is_part and not title.lower().endswith(("roll", "die", "dice", "test")):
             title += " roll"  # so that no line seems to give a value that it does not

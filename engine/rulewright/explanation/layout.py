@@ -5,7 +5,7 @@ from rulewright.language.program import Program
 from rulewright.play.names import capitalised
 from rulewright.play.shapes import ExplanationKind, ExplanationLine
 
-from .news import change_in_words
+from .announcements import change_in_words
 from .terms import Change, Group, Item, News
 
 _WORKED = ("dice", "sum", "test", "row")

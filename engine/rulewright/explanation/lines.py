@@ -6,11 +6,11 @@ from rulewright.language.values import is_number
 from rulewright.play.names import VAGUE, capitalised, field_label, in_words, is_blank
 from rulewright.play.shapes import ExplanationKind
 
+from .announcements import change_in_words, joined, notice_in_words
+from .arithmetic import Phrasing, rolls
+from .events import Reading
 from .folding import ORDERINGS, luck_of
 from .layout import Line
-from .news import change_in_words, joined, notice_in_words
-from .phrasing import Phrasing, rolls
-from .reading import Reading
 from .terms import (
     Bounded,
     Cell,

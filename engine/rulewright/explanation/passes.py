@@ -14,9 +14,9 @@ from rulewright.play.runs import Run
 from rulewright.play.shapes import ExplanationLine
 from rulewright.play.trace import trace_of
 
+from .events import Reading
 from .layout import Line, shortened, under_headings
 from .lines import lines_of
-from .reading import Reading
 from .relevance import choose
 
 _TRACED_FOR_WORK = 100
@@ -43,7 +43,7 @@ def _lines(run: Run) -> list[Line]:
         reading = Reading(run, thorough)
         variables = reading.variables if run.done else {}
         outputs = {name: variables[name] for name in run.task.routine.outputs if name in variables}
-        choose(reading.items, reading.setting.tests, outputs.values(), thorough)
+        choose(reading.items, reading.context.tests, outputs.values(), thorough)
         if (lines := lines_of(reading, outputs, thorough)) or not reading.passed_over:
             break
     return lines

@@ -1,0 +1,1 @@
+from .announcements import sheet_changes as sheet_changes
