@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from rulewright.api.rulesets import Progress, Ruleset, Values, load
+from rulewright.characters.changes import sign_notes
 from rulewright.characters.parties import Arrivals
 from rulewright.characters.reading import PlacedFault, read_side, read_values, split, with_changes
 from rulewright.characters.roster import character_called, matched
@@ -46,13 +47,11 @@ class Encounter:
         self.ruleset = ruleset if isinstance(ruleset, Ruleset) else load(ruleset)
         self.notices: list[str] = []
         """What was done because the ruleset has been edited since it was saved, and warnings about party files."""
-        self._told: list[str] = []
-        """What the last action did that no rule did, and so is in no trace."""
         self._program = program = self.ruleset._program
-        self._place: RulesetPlace = {"bundled": finding.is_bundled(self.ruleset)}
+        place: RulesetPlace = {"bundled": finding.is_bundled(self.ruleset)}
         with self._reading():
             cast = new_cast(program, read_options(program, options))
-            self._history = History(program, State(cast, self._chosen(options or {}, cast)))
+            self._history = History(program, State(cast, self._chosen(options or {}, cast)), place)
 
     @property
     def _cast(self) -> Cast:
@@ -85,7 +84,7 @@ class Encounter:
             self.notices.append("only the characters were added; the fight's options are not set by that")
 
     def edit(self, name: str, sheet: Values = None, *, side: str | None = None, **play: Any) -> Result:
-        """Sets some of a character's stored values, or their side; "" is no side."""
+        """Sets some of a character's stored values, or their side; "" is no side. `{"hp": "+=5"}` adds 5."""
         from rulewright.explanation.news import sheet_changes
 
         with self._reading():
@@ -97,6 +96,7 @@ class Encounter:
             if side is not None or extra:
                 chosen = read_side(extra.get("side") if side is None else side)
                 new = new._replace(side=chosen and Arrivals(self._cast).side_called(chosen))
+        self.notices += sign_notes(rules.stored, values)
         told = sheet_changes(self._program, name, old.sheet, new.sheet)
         if new.side != old.side:
             told.append(f"{name} is now on the side {new.side}" if new.side else f"{name} is now on no side")
@@ -265,21 +265,16 @@ class Encounter:
         return list(map(self._history.public, self._history.entries))
 
     def to_json(self) -> EncounterJson:
-        return self._history.to_json(self._place)
+        return self._history.to_json()
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any], ruleset: Ruleset | None = None) -> "Encounter":
         """A bundled ruleset is found by its id. Any other must be given, since saved data is not trusted with paths."""
-        return cls._from_validated(saving.validate(data), ruleset)
+        return reopened(saving.validate(data), ruleset, cls)
 
     @classmethod
     def _from_validated(cls, data: EncounterJson, ruleset: Ruleset | None) -> "Encounter":
-        """For callers that had to validate it already, to learn which ruleset it uses."""
-        data = saving.copied(data)
-        encounter = cls(ruleset or finding.from_data(data["ruleset"]))
-        encounter._place = finding.place_in_data(encounter.ruleset, data["ruleset"])
-        encounter.notices = encounter._history.restore(data, encounter._place["bundled"])
-        return encounter
+        return reopened(data, ruleset, cls)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Encounter) and self.to_json() == other.to_json()
@@ -364,7 +359,22 @@ class Encounter:
         state = state._replace(options={**old.options, **options}) if options else state
         story = ["  " * line["depth"] + line["text"] for line in result.explanation] if result else told
         self._history.record(action, state, story, result)
-        self._told = told
+        self._history.told = told
+
+
+def history_of(encounter: Encounter) -> History:
+    """Its program, state and log. For the engine's own use: none of that is promised to callers."""
+    return encounter._history
+
+
+def reopened(data: EncounterJson, ruleset: Ruleset | None, kind: type[Encounter] = Encounter) -> Encounter:
+    """`from_json`, for data that is known to be valid."""
+    data = saving.copied(data)
+    encounter = kind(ruleset or finding.from_data(data["ruleset"]))
+    history = history_of(encounter)
+    history.place = finding.place_in_data(encounter.ruleset, data["ruleset"])
+    encounter.notices = history.restore(data)
+    return encounter
 
 
 def _order_in_words(order: list[str]) -> str:

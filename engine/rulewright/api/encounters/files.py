@@ -18,7 +18,7 @@ from rulewright.language.problems import Error, Fault
 
 from . import format as saving
 from . import rulesets as finding
-from .encounter import Encounter
+from .encounter import Encounter, history_of, reopened
 from .history import Undone
 from .shapes import EncounterJson
 
@@ -28,7 +28,7 @@ _PAUSES = (0.02, 0.05, 0.1, 0.2, 0.4, 0.8, 1.6)
 
 def create(path: Path, ruleset: str, options: Values, root: str | None) -> Encounter:
     encounter = Encounter(load(ruleset, root=root), options)
-    encounter._place = finding.place_from_file(encounter.ruleset, path, root)
+    history_of(encounter).place = finding.place_from_file(encounter.ruleset, path, root)
     with _locked(path) as real:
         if os.path.lexists(path):
             raise Error(f"{path} already exists, and is left as it is; choose another name")
@@ -40,8 +40,8 @@ def rebind(path: Path, ruleset: str, root: str | None) -> Encounter:
     """For when the ruleset has moved, or play goes on under another."""
     rules = load(ruleset, root=root)
     with _locked(path) as real:
-        encounter = Encounter._from_validated(_read(path), rules)
-        encounter._place = finding.place_from_file(rules, path, root)
+        encounter = reopened(_read(path), rules)
+        history_of(encounter).place = finding.place_from_file(rules, path, root)
         _write(real, encounter.to_json())
     return encounter
 
@@ -63,7 +63,7 @@ def open_file(path: Path) -> Encounter:
     data = _read(path)
     rules = finding.from_file(data["ruleset"], path)
     try:
-        return Encounter._from_validated(data, rules)
+        return reopened(data, rules)
     except Error as error:
         raise _about(path, error) from None
 
@@ -80,7 +80,7 @@ def changing(path: Path) -> Iterator[Encounter]:
     with _locked(path) as real:
         encounter = open_file(path)
         yield encounter
-        if encounter._history.changes:
+        if history_of(encounter).changes:
             _write(real, encounter.to_json())
             with suppress(OSError):
                 _beside(real, "redo").unlink()
@@ -93,7 +93,7 @@ def retracing(path: Path) -> Iterator[Encounter]:
         open_file(path)
     with _locked(path) as real:
         encounter = open_file(path)
-        history = encounter._history
+        history = history_of(encounter)
         with suppress(OSError, ValueError, TypeError, KeyError):
             kept = json.loads(_beside(real, "redo").read_bytes())
             history.undone = [Undone(*each) for each in kept["undone"]] if kept["of"] == _digest(real) else []

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
+from rulewright.characters.state import Cast
 from rulewright.language.budget import Budget
 from rulewright.language.problems import Error, Fault
 from rulewright.language.program import Program
@@ -22,12 +23,19 @@ class Undone(NamedTuple):
 
 
 class History:
-    def __init__(self, program: Program, state: State) -> None:
+    def __init__(self, program: Program, state: State, place: RulesetPlace) -> None:
         self.program = program
+        self.place = place
         self.state = state
         self.entries: list[SavedLogEntry] = []
         self.undone: list[Undone] = []
         self.changes = 0
+        self.told: list[str] = []
+        """What the last action did that no rule did, and so is in no trace."""
+
+    @property
+    def cast(self) -> Cast:
+        return self.state.cast
 
     @contextmanager
     def _saving(self) -> Iterator[None]:
@@ -75,12 +83,12 @@ class History:
         self.changes += 1
         return back
 
-    def to_json(self, place: RulesetPlace) -> EncounterJson:
+    def to_json(self) -> EncounterJson:
         with self._saving():
             characters = [save_character(self.program, self.state, name) for name in self.state.cast.characters]
         data: EncounterJson = {
             "format": 1,
-            "ruleset": {**place, **self.program.identity},
+            "ruleset": {**self.place, **self.program.identity},
             "options": self.state.options,
             "clock": save_clock(self.state),
             "characters": characters,
@@ -88,12 +96,13 @@ class History:
         }
         return copied(data)
 
-    def restore(self, data: EncounterJson, is_bundled: bool) -> list[str]:
+    def restore(self, data: EncounterJson) -> list[str]:
         """Takes the data as its own. Gives notices of whatever an edit to the ruleset has made necessary."""
         program, saved, characters = self.program, data["ruleset"], data["characters"]
         restorer = Restorer(program, edited=saved["digest"] != program.digest)
         # A bundled ruleset's text may be tidied from one release to the next; its version says if its rules changed.
-        as_shipped = is_bundled and (saved["id"], saved.get("version")) == (program.id, program.identity["version"])
+        same_version = (saved["id"], saved.get("version")) == (program.id, program.identity["version"])
+        as_shipped = self.place["bundled"] and same_version
         if restorer.edited and not as_shipped:
             restorer.notices.append(f"the ruleset {program.id} has been edited since this encounter was saved")
         order = [each["name"] for each in characters]

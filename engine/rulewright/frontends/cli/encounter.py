@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from rulewright.api.encounters import files
-from rulewright.api.encounters.encounter import Encounter
+from rulewright.api.encounters.encounter import Encounter, history_of
 from rulewright.language.values import as_text
 from rulewright.reports.figures import Side
 from rulewright.reports.odds_tables import Case
@@ -206,7 +206,7 @@ def undo(file: Path) -> None:
         undone = retraced.undo()
     warn(retraced)
     say(f"Undone: {undone}")
-    for line in retraced._history.undone[-1].entry["story"]:
+    for line in history_of(retraced).undone[-1].entry["story"]:
         say(f"  {line}", dim=True)
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from rulewright.api.encounters import files
-from rulewright.api.encounters.encounter import Encounter
+from rulewright.api.encounters.encounter import Encounter, history_of
 from rulewright.api.encounters.shapes import ActionNews
 from rulewright.characters.notices import in_words, standing_changes
 from rulewright.characters.state import Cast
@@ -32,7 +32,7 @@ def change(file: Path, action: Callable[[Encounter], object]) -> None:
     with files.changing(file) as encounter:
         action(encounter)
     warn(encounter)
-    entry = encounter._history.entries[-1]
+    entry = history_of(encounter).entries[-1]
     say("\n".join(entry["story"]) or f"Done: {entry['action']}")
 
 
@@ -43,14 +43,16 @@ def play(file: Path, action: Callable[..., Result], flags: dict[str, Any]) -> in
 
     def attempt(answers: dict[str, Any], **request: Any) -> Result:
         with files.changing(file) as encounter:
-            latest[:] = [(encounter, encounter._cast)]
-            return action(encounter, answers=split_turns(dict(answers), encounter._program.questions), **request)
+            latest[:] = [(encounter, history_of(encounter).cast)]
+            return action(
+                encounter, answers=split_turns(dict(answers), history_of(encounter).program.questions), **request
+            )
 
     result = sitting.play(attempt)
     encounter, before = latest[0]
     warn(encounter)
-    after = encounter._cast
-    untraced = [*encounter._told, *(in_words(after.rules, each) for each in standing_changes(before, after))]
+    after = history_of(encounter).cast
+    untraced = [*history_of(encounter).told, *(in_words(after.rules, each) for each in standing_changes(before, after))]
     if sitting.as_json:
         told = [] if result.needs else [*story(result.trace), *untraced]
         print_json({**result.to_json(), **ActionNews(story=told, round=after.clock.round, turn=after.clock.turn)})
@@ -60,7 +62,7 @@ def play(file: Path, action: Callable[..., Result], flags: dict[str, Any]) -> in
     else:
         printed, told = print_account(result, sitting), untraced if sitting.full or sitting.working else []
     if not (printed or told or result.needs or result.outputs):
-        told = ["Nothing changes." if after == before else f"Done: {encounter._history.entries[-1]['action']}"]
+        told = ["Nothing changes." if after == before else f"Done: {history_of(encounter).entries[-1]['action']}"]
     for line in told:
         say(line)
     if printed and result.outputs:

@@ -8,7 +8,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from rulewright.api.encounters.encounter import Encounter
+from rulewright.api.encounters.encounter import Encounter, history_of
 from rulewright.characters.describing import CharacterJson, briefly
 from rulewright.language.fields import Field
 from rulewright.language.problems import printable
@@ -28,7 +28,7 @@ def print_table(encounter: Encounter, everything: bool) -> None:
     turn = f"it is {shown['turn']}'s turn" if shown["turn"] else '"next" starts the next turn'
     say(f"{shown['time']}: {turn}", bold=True)
     rows = {
-        name: _cells(encounter._program, name, character, name == shown["turn"], everything)
+        name: _cells(history_of(encounter).program, name, character, name == shown["turn"], everything)
         for name, character in shown["characters"].items()
     }
     first_with: dict[str, str] = {}

@@ -5,6 +5,7 @@ from typing import Any
 
 from rulewright import Encounter, Error, Result
 from rulewright.api.encounters import format as encounter_format
+from rulewright.api.encounters.encounter import history_of
 from rulewright.api.encounters.titles import title_of
 from rulewright.api.fights.files import FightFile
 from rulewright.compiler.loading import shipped
@@ -30,7 +31,7 @@ def opened(call: Call, body: requests.EncounterRequest) -> Encounter:
 
 
 def _reply(encounter: Encounter) -> EncounterReply:
-    titles = [title_of(encounter._program, entry["action"]) for entry in encounter._history.entries]
+    titles = [title_of(history_of(encounter).program, entry["action"]) for entry in history_of(encounter).entries]
     return {"encounter": encounter.to_json(), "view": encounter.show(), "notices": encounter.notices, "titles": titles}
 
 
@@ -126,4 +127,8 @@ def undo(call: Call, body: requests.EncounterRequest) -> UndoReply:
     """Take back the last action."""
     encounter = opened(call, body)
     undone = encounter.undo()
-    return {**_reply(encounter), "undone": undone, "message": f"Undone: {title_of(encounter._program, undone)}"}
+    return {
+        **_reply(encounter),
+        "undone": undone,
+        "message": f"Undone: {title_of(history_of(encounter).program, undone)}",
+    }
