@@ -147,3 +147,9 @@ def test_each_of_a_steps_dice_is_named_for_its_own_value():
     whys = {"fire": 6, "frost": 8, "target": 2, "rounds dazed": 4, "depth": 10, "times": 3, "blow": 12}
     assert asked == [("Ada", *each) for each in whys.items()]
     assert [line["text"] for line in result.explanation[:2]] == ["Fire: 1d6 rolls 1", "Frost: 1d8 rolls 1"]
+
+
+def test_a_stock_character_can_be_named_and_changed_at_once():
+    inputs = {"attacker": "knight", "attacker.weapon": "greatsword", "target": "goblin"}
+    knight = rulewright.load("fifth-edition").run("use_weapon", inputs, seed=1).characters["knight"]["sheet"]
+    assert (knight["weapon"], knight["attack_bonus"]) == ("greatsword", 5)

@@ -135,6 +135,15 @@ class Ruleset:
         return f"<Ruleset {self.id}>"
 
 
+def program_of(ruleset: Ruleset) -> Program:
+    """For the rest of the engine. It is no attribute, since every public one is promised to users."""
+    return ruleset._program
+
+
+def loaded_of(ruleset: Ruleset) -> "Loaded":
+    return ruleset._loaded
+
+
 def load(ruleset: "StrPath", *, root: "StrPath | None" = None, limits: Limits = DEFAULT_LIMITS) -> Ruleset:
     """A bundled id, or a path. Files that it names must be inside `root`: by default, its own folder."""
     from .loading import load_file

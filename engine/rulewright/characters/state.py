@@ -17,7 +17,8 @@ from .parts import Access
 
 TURN_EVENTS = ("turn_start", "turn_end", "round_end")
 WENT_OUT = "went_out"
-BUILT_IN_EVENTS = (*TURN_EVENTS, "combat_end", "day_start", WENT_OUT)
+EDITED = "edited"
+BUILT_IN_EVENTS = (*TURN_EVENTS, "combat_end", "day_start", WENT_OUT, EDITED)
 OWN_EVENTS = ("applied", "ended")
 NO_FIELDS = Record({})
 
@@ -123,6 +124,8 @@ class CharacterRules:
         self.round_seconds: int | Fraction | None = None
         self.raises_went_out = True
         """False where the ruleset lists `went_out` as an event of its own."""
+        self.raises_edited = True
+        """Likewise."""
         self.watches_out = False
         """Something happens when a character goes out, so each change to one must be looked at."""
         self.counts_on_sources = False
@@ -138,6 +141,10 @@ class CharacterRules:
         if name not in self.conditions:
             raise Fault(f"there is no condition {quoted(name)}", suggest(str(name), self.conditions))
         return self.conditions[name]
+
+    def listens_for(self, event: str) -> bool:
+        own = (event in each.triggers or event in each.ends_on for each in self.conditions.values())
+        return event in self.triggers or any(own)
 
     @property
     def all_triggers(self) -> list[Trigger]:

@@ -70,8 +70,7 @@ def time_in_words(rules: CharacterRules, rounds: int) -> str:
 
 def rounds_a_day(rules: CharacterRules) -> int | None:
     """None where nothing happens when a day starts."""
-    listeners = (each for each in rules.conditions.values() if "day_start" in (*each.triggers, *each.ends_on))
-    if rules.round_seconds is None or not ("day_start" in rules.triggers or any(listeners)):
+    if rules.round_seconds is None or not rules.listens_for("day_start"):
         return None
     return math.ceil(rounds_a_unit(rules, "day"))
 

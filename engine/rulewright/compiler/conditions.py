@@ -5,7 +5,7 @@ from graphlib import CycleError, TopologicalSorter
 
 from rulewright.characters.access import access_of
 from rulewright.characters.playing import build_play
-from rulewright.characters.state import BUILT_IN_EVENTS, OWN_EVENTS, WENT_OUT, Condition, Event, Trigger
+from rulewright.characters.state import BUILT_IN_EVENTS, EDITED, OWN_EVENTS, WENT_OUT, Condition, Event, Trigger
 from rulewright.compiler.checks.names import check_name
 from rulewright.compiler.verbs.registry import lower_steps
 from rulewright.language.fields import BOOLEAN, CHARACTER, Field, Type
@@ -31,6 +31,8 @@ def declare_events(context: Context) -> None:
         fields = read_fields(context, section(node, "fields"))
         if name == WENT_OUT:
             rules.raises_went_out = False
+        elif name == EDITED:
+            rules.raises_edited = False
         elif name in BUILT_IN_EVENTS and fields:
             hint = "give your event another name"
             context.report.error(node.key("fields"), "bad-field", f"{name} is built in, so it has no fields", hint)

@@ -18,6 +18,8 @@ from .values import Number, Record, TableRow, Value, Who, as_text
 
 BOOLEANS = {"true": True, "yes": True, "on": True, "y": True, "false": False, "no": False, "off": False, "n": False}
 PLAIN_DASHES = str.maketrans("−–—‑‐\xa0", "----- ")
+NAMED = "$name"
+"""Holds the word of `attacker=knight`, beside the fields of `attacker.weapon=axe`."""
 _NOTHING = ("", "none", "null", "~")
 _NUMBER = re.compile(r"[-+]?(?:[0-9]+/0*[1-9][0-9]*|(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]{1,3})?)")
 _NUMBERED = re.compile(r"[0-9]{1,4}(?:\.|$)")
@@ -164,7 +166,9 @@ def match_name(typed: object, names: Iterable[str]) -> str | None:
 
 
 def by_name(given: Mapping[Any, Any], names: Iterable[str], lacks: str) -> dict[str, Any]:
-    """The given values under their declared names. `a.b=1` stands for `a={b: 1}`; `a=word` is then a row's key."""
+    """The given values under their declared names. `a.b=1` stands for `a={b: 1}`; `a=word` is then a row's key,
+    or a character's name.
+    """
     found: dict[str, Any] = {}
     for typed, value in given.items():
         name = match_name(typed, names)
@@ -177,8 +181,9 @@ def by_name(given: Mapping[Any, Any], names: Iterable[str], lacks: str) -> dict[
             both = [found[name], value]
             declared = names[name] if isinstance(names, Mapping) else None
             may_be_row = not isinstance(declared, Field) or declared.type.table
-            if may_be_row and any(isinstance(each, Mapping) for each in both):
-                both = [{"key": each} if isinstance(each, str) else each for each in both]
+            lone = "key" if may_be_row else NAMED if declared and declared.type.kind == "character" else None
+            if lone and any(isinstance(each, Mapping) for each in both):
+                both = [{lone: each} if isinstance(each, str) else each for each in both]
             if not all(isinstance(each, Mapping) for each in both):
                 raise Fault(f"is given {quoted(name)} twice", "give it once")
             value = {**both[0], **both[1]}

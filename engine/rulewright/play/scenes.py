@@ -7,7 +7,7 @@ from rulewright.characters import jobs, sheets
 from rulewright.characters.playing import play
 from rulewright.characters.reading import known_name, read_sustainer
 from rulewright.characters.roster import character_called, is_defeated, match_character, matched
-from rulewright.characters.state import Cast, Character
+from rulewright.characters.state import EDITED, Cast, Character
 from rulewright.characters.time import read_rounds
 from rulewright.characters.waiting import waiting
 from rulewright.language.expressions.evaluation import Expression, Tree, call, constant, field, variable
@@ -116,7 +116,13 @@ class Scene:
         """A change by hand, with whatever follows from it."""
         watched = jobs.unless_out(self.cast, Who(name)) if self.cast.rules.watches_out else None
         self._body.append(Assign(CAST, Expression(call(Cast.with_character, _CAST, *map(constant, (name, character))))))
-        return self._play(call(jobs.after_change, _CAST, constant(watched)))
+        return self._play(call(jobs.after_change, _CAST, constant(watched))).edited(name)
+
+    def edited(self, *names: str) -> "Scene":
+        """Lets the ruleset react to characters who were added or changed by hand."""
+        if self.cast.rules.raises_edited and self.cast.rules.listens_for(EDITED):
+            self._play(call(jobs.emitting, _CAST, constant(EDITED), constant(tuple(map(Who, names)))))
+        return self
 
     def after_change_from(self, before: Cast) -> "Scene":
         """Whatever follows for those who are out now, and were not `before`."""

@@ -5,14 +5,14 @@ from functools import lru_cache
 from typing import Any, TypeVar
 
 from rulewright.characters.reading import read_character
-from rulewright.characters.roster import character_called, matched
+from rulewright.characters.roster import character_called, match_character, matched
 from rulewright.characters.state import Cast, Character, Clock
 from rulewright.compiler.lowering import captions
 from rulewright.compiler.lowering.formulas import lower
 from rulewright.compiler.scope import lone_scope
 from rulewright.language.budget import Budget
 from rulewright.language.fields import ANY, Field
-from rulewright.language.inputs import by_name, match_name, read_all, read_some
+from rulewright.language.inputs import NAMED, by_name, match_name, read_all, read_some
 from rulewright.language.limits import Limits
 from rulewright.language.nodes import lone_text, map_at
 from rulewright.language.primitives import Assign, Routine
@@ -87,10 +87,14 @@ def _with_characters(program: Program, routine: Routine, inputs: Any, cast: Cast
             return None
         if isinstance(given, str) and not open_cast:
             return Who(character_called(given, characters))
-        own = given.get("name") if isinstance(given, Mapping) and "name" not in cast.rules.sheet else None
-        name = given if isinstance(given, str) else str(own or label)
-        like = match_name(given, cast.rules.stock)
-        character = read_character(cast.rules, name, {} if isinstance(given, str) else given, like)
+        sheet = {} if isinstance(given, str) else dict(given) if isinstance(given, Mapping) else given
+        word = given if isinstance(given, str) else sheet.pop(NAMED, None) if isinstance(sheet, dict) else None
+        if word and match_character(word, cast.characters):
+            hint = "change their sheet first, with edit"
+            raise Fault(f"{word} is in the encounter, so their sheet cannot be changed for one run", hint)
+        own = sheet.get("name") if isinstance(sheet, dict) and "name" not in cast.rules.sheet else None
+        name = str(own or (label if word is None else word))
+        character = read_character(cast.rules, name, sheet, match_name(word, cast.rules.stock))
         if characters.setdefault(name, character) != character and not isinstance(given, str):
             raise Fault(f"there are two characters called {quoted(name)}", "give each its own name")
         return Who(name)
