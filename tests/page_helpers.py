@@ -50,6 +50,19 @@ procedures:
         with: {attacker: who, target: "lowest_by(foes(who), health)"}
 """
 
+# Stands between the page and its transport, whichever that is.
+_MEDDLER = """import * as real from "./transport.js?real";
+export const start = (report) => real.start((window.report = report));
+export async function send(path, body, signal, ...more) {
+  await window.meddle?.(path, body, signal);
+  return real.send(path, body, signal, ...more);
+}"""
+
+
+def allow_meddling(page):
+    """Call it before the page opens. `window.meddle(path, body, signal)` can then hold a request back, or fail it."""
+    page.route("**/state/transport.js", lambda route: route.fulfill(body=_MEDDLER, content_type="text/javascript"))
+
 
 def press(page, name):
     button = page.get_by_role("button", name=name, exact=True)
@@ -120,8 +133,7 @@ def double_tap(page, name):
 def enter_dice(page, faces):
     box = page.locator(".needs input")
     box.fill(faces)
-    with page.expect_response(lambda response: response.request.method == "POST" and "fight" not in response.url):
-        box.press("Enter")
+    box.press("Enter")
     expect(box.and_(page.locator(":valid"))).to_have_count(0)
 
 
@@ -131,7 +143,7 @@ def stored(page, name):
 
 def start_with(page, view, items):
     """Opens a view in a browser that has stored these items."""
-    page.goto("/page/icon.svg")
+    page.goto("page/icon.svg")
     texts = {f"rulewright.{name}": json.dumps({"format": 1, **value}) for name, value in items.items()}
     page.evaluate("texts => Object.entries(texts).forEach(([key, text]) => localStorage.setItem(key, text))", texts)
-    page.goto(f"/#{view}")
+    page.goto(f"./#{view}")

@@ -1,7 +1,14 @@
-"""A real browser for the page's tests: Chromium, or the Firefox that FIREFOX names."""
+"""A real browser for the page's tests: Chromium, or the Firefox that FIREFOX names.
+
+They run against the server, or against the static build in the folder that RULEWRIGHT_SITE names.
+"""
 
 import os
+import re
 import shutil
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 
@@ -14,7 +21,7 @@ def browser(tmp_path_factory):
     firefox, chromium = os.environ.get("FIREFOX"), os.environ.get("CHROMIUM") or next(found, None)
     if not (firefox or chromium):
         pytest.skip("the page's tests need Chromium: put it on PATH, or set CHROMIUM")
-    expect.set_options(timeout=20_000)
+    expect.set_options(timeout=90_000 if os.environ.get("RULEWRIGHT_SITE") else 20_000)
     with sync_playwright() as playwright:
         if firefox:
             folder = tmp_path_factory.mktemp("downloads")
@@ -25,18 +32,35 @@ def browser(tmp_path_factory):
             yield playwright.chromium.launch(executable_path=chromium)
 
 
+@pytest.fixture(scope="package")
+def site(request, tmp_path_factory):
+    """The page's address, with its closing slash. A static build is served from a subfolder."""
+    if not (built := os.environ.get("RULEWRIGHT_SITE")):
+        yield request.getfixturevalue("server") + "/"
+        return
+    folder = tmp_path_factory.mktemp("site")
+    (folder / "our-rules").symlink_to(Path(built).resolve())
+    command = [sys.executable, "-u", "-m", "http.server", "0", "--bind", "127.0.0.1", "--directory", folder]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as process:
+        try:
+            yield re.search(r"http://\S+/", process.stdout.readline())[0] + "our-rules/"
+        finally:
+            process.terminate()
+
+
 @pytest.fixture
-def device(browser, server):
+def device(browser, site):
     """Opens a browser with its own storage. A script error, or a request to any other site, fails the test."""
     contexts, faults = [], []
 
     def watch(page):
         page.on("pageerror", lambda error: faults.append(error))
-        page.on("request", lambda sent: sent.url.startswith((server, "blob:", "about:")) or faults.append(sent.url))
+        page.on("request", lambda sent: sent.url.startswith((site, "blob:", "about:")) or faults.append(sent.url))
         page.on("dialog", lambda dialog: (dialog.type == "alert" and faults.append(dialog), dialog.accept()))
 
     def open_one(**settings):
-        contexts.append(browser.new_context(base_url=server, **settings))
+        contexts.append(browser.new_context(base_url=site, **{"service_workers": "block", **settings}))
+        contexts[-1].set_default_timeout(90_000 if os.environ.get("RULEWRIGHT_SITE") else 30_000)
         contexts[-1].on("page", watch)
         return contexts[-1].new_page()
 

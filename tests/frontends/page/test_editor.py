@@ -34,7 +34,7 @@ def writing(page, source):
 
 
 def test_a_house_rule_is_made_by_presses_and_completions_alone_on_a_phone(phone):
-    phone.goto("/#write")
+    phone.goto("./#write")
     field(phone, "Part").select_option("Procedures/one_hit")
     press(phone, "More changes: damage")
     act(phone, "Add a step after")
@@ -113,7 +113,7 @@ def test_cells_pasted_into_a_grid_become_rows_of_the_draft_which_keeps_its_text(
 
 
 def test_a_run_is_kept_as_an_example_and_play_leads_to_its_rule(page):
-    page.goto("/#play")
+    page.goto("./#play")
     act(page, "Roll")
     act(page, "Keep as an example")
     expect(editor(page)).to_be_focused()

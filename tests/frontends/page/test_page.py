@@ -62,7 +62,7 @@ def output(page, name):
 
 
 def test_play_by_keyboard_with_entered_dice_a_question_and_a_replay(phone):
-    phone.goto("/")
+    phone.goto("./")
     expect(field(phone, "Weapon")).to_be_visible()
     expect(phone.get_by_label("Talent bonus")).to_be_hidden()
     field(phone, "Ruleset").select_option("wfrp")
@@ -175,7 +175,7 @@ def test_forms_for_a_row_with_overrides_a_list_of_records_a_stock_character_and_
 
 
 def test_odds_follow_the_form_and_a_comparison_outlasts_a_reload_but_not_a_change_of_system(page):
-    page.goto("/#odds")
+    page.goto("./#odds")
     chart = region(page, "Odds")
     field(page, "Armour").fill("4")
     expect(chart).to_contain_text("mean 6.11")
@@ -210,7 +210,7 @@ def test_odds_given_a_test_and_under_a_stacked_house_rule(page):
 
 
 def test_menus_are_grouped_by_system_and_can_be_searched(phone):
-    phone.goto("/")
+    phone.goto("./")
     family = field(phone, "Ruleset").locator("optgroup").filter(has=phone.locator("[value=only-war]"))
     expect(family.locator("option").nth(1)).to_have_attribute("value", "only-war-kit")
     expect(family.locator("[value=fury-on-nine]")).to_have_count(1)
@@ -220,11 +220,11 @@ def test_menus_are_grouped_by_system_and_can_be_searched(phone):
 
 
 def test_the_manual_is_served_with_its_links(page):
-    page.goto("/")
+    page.goto("./")
     page.goto(page.get_by_role("link", name="Manual").evaluate("link => link.href"))
-    page.locator("a[href='page.md']").click()
+    page.locator("a[href^='page.']").first.click()
     expect(page.get_by_role("heading", level=1)).to_have_text("The page")
-    assert page.goto("/manual/..%2Fpyproject.toml").status == 404
+    assert page.goto("manual/..%2Fpyproject.toml").status == 404
 
 
 def test_html_in_a_ruleset_is_shown_as_text_in_every_view(phone):

@@ -21,7 +21,7 @@ def editor(page):
 
 def another_tab(page, view):
     other = page.context.new_page()
-    other.goto(f"/#{view}")
+    other.goto(f"./#{view}")
     return other
 
 
@@ -37,7 +37,7 @@ def paste(page, name, rows):
 
 
 def test_write_shows_problems_examples_and_odds_and_keeps_the_draft(phone, tmp_path):
-    phone.goto("/#write")
+    phone.goto("./#write")
     expect(region(phone, "Odds")).to_contain_text("(+2.00)")
     starter = editor(phone).input_value()
     overwrite(editor(phone), starter.replace("damage + 2", "damge + 2"))
@@ -108,7 +108,7 @@ def test_an_edit_reaches_play_an_encounter_and_a_shown_handout_with_a_notice(pag
 
 
 def test_an_encounter_under_the_second_of_two_drafts_opens_by_the_same_rules_anywhere(page, device):
-    page.goto("/#write")
+    page.goto("./#write")
     press(page, "New")
     expect(editor(page)).to_have_value(re.compile("id: my-house-rules-2\nname: My house rules 2\n"))
     overwrite(editor(page), editor(page).input_value() + "sheet: {luck: {type: integer, default: 77}}\n")
@@ -120,7 +120,7 @@ def test_an_encounter_under_the_second_of_two_drafts_opens_by_the_same_rules_any
     expect(page.get_by_role("article")).to_be_visible()
     file = downloaded(page, "Save to a file")
     elsewhere = device()
-    elsewhere.goto("/#encounter")
+    elsewhere.goto("./#encounter")
     expect(page.get_by_role("button", name="Next turn")).to_be_enabled()
     for tab in (page, elsewhere):
         upload(tab, "Open a file", file)
@@ -133,7 +133,7 @@ def test_an_encounter_under_the_second_of_two_drafts_opens_by_the_same_rules_any
 
 
 def test_a_table_pasted_into_a_new_draft_is_that_draft_and_can_be_replaced_and_undone(page):
-    page.goto("/#write")
+    page.goto("./#write")
     unfold(page, "Paste a table")
     paste(page, "loot", LOOT)
     expect(page.get_by_text("This draft is now loot (2 rows)")).to_be_visible()
@@ -154,7 +154,7 @@ def test_a_table_pasted_into_a_new_draft_is_that_draft_and_can_be_replaced_and_u
 
 
 def test_paste_shows_its_guess_and_takes_another_column(page):
-    page.goto("/#write")
+    page.goto("./#write")
     unfold(page, "Paste a table")
     field(page, "Table name").fill("finds")
     field(page, "Rows").fill("Find\tWeight\nRope\t3\nLamp\t1")

@@ -10,6 +10,7 @@ from helpers import FIXTURES, HEAD, cli
 from page_helpers import (
     PHONE,
     SKIRMISH,
+    allow_meddling,
     character,
     double_tap,
     downloaded,
@@ -55,7 +56,7 @@ def saved(page):
 
 def test_four_heroes_and_six_foes_are_set_up_from_stock_in_under_twenty_presses(page):
     stock = [each["label"] for each in rulewright.load("wfrp-kit").describe()["characters"].values()]
-    page.goto("/#encounter")
+    page.goto("./#encounter")
     field(page, "Ruleset").select_option("wfrp-kit")
     heroes, foes = (
         [f"Add {name} to {side}" for name in names] for side, names in (("Heroes", stock[:4]), ("Foes", stock[-1:] * 6))
@@ -110,6 +111,7 @@ def test_a_double_tap_is_one_action(page):
 def test_a_death_roll_outlasts_next_turn_a_reload_another_view_and_a_lost_network(page):
     encounter = wfrp(fate_points=2)
     encounter.apply("bleeding", "Otto")
+    allow_meddling(page)
     start_with(page, "encounter", {"encounter": {"encounter": encounter.to_json()}})
     field(page, "I roll my own dice").check()
     page.reload()
@@ -132,11 +134,11 @@ def test_a_death_roll_outlasts_next_turn_a_reload_another_view_and_a_lost_networ
     go_to(page, "Odds")
     page.go_back()
     still_asks()
-    page.route("**/v1/encounters/next", lambda route: route.abort())
+    page.evaluate("void (window.meddle = (path) => path.endsWith('/next') && Promise.reject(new TypeError()))")
     press(page, "Yes")
     expect(page.locator(".needs .error")).to_contain_text("The server did not answer")
     still_asks()
-    page.unroute("**/v1/encounters/next")
+    page.evaluate("window.meddle = null")
     double_tap(page, "Yes")
     assert saved(settled(page))["characters"][0]["sheet"]["fate_points"] == 1
     assert saved(page)["log"][-1]["dice"] == [7]
@@ -145,7 +147,7 @@ def test_a_death_roll_outlasts_next_turn_a_reload_another_view_and_a_lost_networ
 def test_every_tab_has_the_current_encounter(page):
     start_with(page, "encounter", {"encounter": {"encounter": wfrp().to_json()}})
     other = page.context.new_page()
-    other.goto("/#encounter")
+    other.goto("./#encounter")
     expect(character(other, "Otto")).to_be_visible()
     unfold(page, "Start another")
     field(page, "Ruleset").select_option("torg")
@@ -161,15 +163,16 @@ def test_every_tab_has_the_current_encounter(page):
 
 
 def test_a_reply_that_another_tab_has_overtaken_is_not_counted(page):
+    allow_meddling(page)
     start_with(page, "encounter", {"encounter": {"encounter": wfrp().to_json()}})
-    other, held = page.context.new_page(), []
-    other.goto("/#encounter")
-    page.route("**/v1/encounters/next", lambda route: held.append(route))
+    other = page.context.new_page()
+    other.goto("./#encounter")
+    page.evaluate("void (window.meddle = (path) => path.endsWith('/next') && new Promise((go) => (window.go = go)))")
     press(page, "Next turn")
     for who in ("Otto", "Grimm"):
         press(other, "Next turn")
         expect(turn(page)).to_contain_text(who)
-    held[0].continue_()
+    page.evaluate("go()")
     expect(happened(page)).to_contain_text("changed in another tab")
     expect(turn(other)).to_have_text("Round 1: Grimm's turn")
 
@@ -216,7 +219,7 @@ def test_options_conditions_sides_and_weapons_can_be_set(page):
 
 
 def test_on_a_phone_the_turn_the_attack_and_its_result_are_on_one_screen(phone):
-    phone.goto("/#encounter")
+    phone.goto("./#encounter")
     field(phone, "Ruleset").select_option("only-war-kit")
     phone.get_by_role("button", name="Try a sample").first.click()
     press(phone, "Next turn")
@@ -276,8 +279,9 @@ def test_the_chances_of_the_fight_compared_swept_told_and_played_by_tactics(page
 
 
 def test_long_work_can_be_stopped(page):
-    page.add_init_script("""const real = fetch;
-        window.fetch = (path, sent) => path.endsWith("/fight") && !window.held ? new Promise(() => (window.held = sent.signal)) : real(path, sent)""")
+    allow_meddling(page)
+    page.add_init_script("""window.meddle = (path, body, signal) =>
+        path.endsWith("/fight") && !window.held && new Promise(() => (window.held = signal))""")
     start_with(page, "encounter", skirmish())
     expect(page.get_by_role("progressbar")).to_be_visible()
     assert page.evaluate(
@@ -307,7 +311,7 @@ def test_what_the_first_release_stored_opens_whole(page):
 
 
 def test_a_bad_file_is_refused_and_the_open_encounter_stays(page, tmp_path):
-    page.goto("/#encounter")
+    page.goto("./#encounter")
     upload(page, "Open a file", FIXTURES / "encounter-format-1.json")
     expect(character(page, "Otto")).to_contain_text("Stunned (3 rounds left)")
     for text, cause in (

@@ -2,6 +2,7 @@
 
 import { fill, h } from "./dom.js";
 import { card, form, labelled, queryError, row } from "./parts/controls.js";
+import { enginePanel, engineStatus, startEngine } from "./parts/engine-status.js";
 import { storageAlert } from "./parts/storage-alert.js";
 import { TOKEN } from "./state/api.js";
 import { linkStoredEncounter } from "./state/encounter.js";
@@ -31,9 +32,9 @@ function draw() {
       ? card("Token", tokenForm())
       : rulesets
         ? viewOrFault(name, linked)
-        : card("Server", queryError(error));
+        : !engineStatus() && card("Server", queryError(error));
   const focused = document.activeElement;
-  fill(document.querySelector("main"), h("div", { key: name }, content));
+  fill(document.querySelector("main"), h("div.stack.warnings", {}, enginePanel()), h("div", { key: name }, content));
   fill(document.querySelector("#alert"), storageAlert());
   // An element that is moved, such as a character's card, loses the focus on the way.
   if (focused !== document.activeElement && focused.isConnected) focused.focus({ preventScroll: true });
@@ -99,4 +100,5 @@ addEventListener(
 );
 linkStoredEncounter();
 subscribe(draw);
+startEngine();
 announce();

@@ -9,6 +9,11 @@ import { download, fileNameOf } from "./files.js";
 
 export const downloadEncounter = () => download("encounter.json", encounterFile(), "application/json");
 
+export const draftDownloads = (drafts) =>
+  drafts.map(({ source }) =>
+    button(`Download “${nameOf(source)}”`, () => download(fileNameOf(source, "yaml"), source)),
+  );
+
 export function storageAlert() {
   const keys = unsavedKeys();
   const drafts = keys.map(draftAt).filter(Boolean);
@@ -20,12 +25,7 @@ export function storageAlert() {
         h("strong", {}, "This browser's storage is full or switched off, so your latest changes are not saved. "),
         "They last until this tab is closed. To make room, delete a draft or shorten the encounter's log.",
       ),
-      row(
-        keys.includes(ENCOUNTER) && button("Download the encounter", downloadEncounter),
-        drafts.map(({ source }) =>
-          button(`Download “${nameOf(source)}”`, () => download(fileNameOf(source, "yaml"), source)),
-        ),
-      ),
+      row(keys.includes(ENCOUNTER) && button("Download the encounter", downloadEncounter), draftDownloads(drafts)),
     ]
   );
 }

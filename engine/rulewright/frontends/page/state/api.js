@@ -1,15 +1,15 @@
 // Requests to the server. `rules` is either {ruleset: id} or a draft's {source: text}.
 
+import { send as transport } from "./transport.js";
+
 export const TOKEN = "rulewright.token";
 const LINES = "application/x-ndjson";
 
-async function send(path, body, signal, accept) {
-  const token = sessionStorage.getItem(TOKEN);
-  const headers = { accept, "content-type": "application/json", ...(token && { authorization: `Bearer ${token}` }) };
-  return fetch(path, body ? { method: "POST", headers, signal, body: JSON.stringify(body) } : { headers, signal });
-}
+const send = (path, body, signal, accept) => transport(path, body, signal, accept, sessionStorage.getItem(TOKEN));
 
-function unanswered() {
+/** A transport may have words of its own for what went wrong. */
+function unanswered(cause) {
+  if (cause?.code === "offline") throw cause;
   throw Object.assign(new Error("The server did not answer. Is it still running?"), { code: "offline" });
 }
 
