@@ -11,8 +11,9 @@ from rulewright.language.problems import Fault, folded, quoted, suggest
 from rulewright.language.values import Record, Value
 
 from . import conditions
+from .changes import as_relative, change_of, outcome
 from .conditions import Application
-from .state import Character, CharacterRules, Instance, Stock
+from .state import NO_FIELDS, Character, CharacterRules, Instance, Stock
 from .time import read_rounds
 
 LONGEST_NAME = 100
@@ -98,17 +99,39 @@ def read_values(rules: CharacterRules, name: str, given: Any, old: Mapping[str, 
     if not isinstance(given, Mapping):
         raise Fault("the sheet fields must be a mapping of names to values")
     for key in given:
-        if key not in rules.stored and (formula := match_name(key, rules.formulas)):
+        if key not in rules.stored and (formula := match_name(change_of(str(key), None).path, rules.formulas)):
             with at(key):
                 raise Fault(f"{formula} is worked out by a formula", "set the fields that it is worked out from")
         if (whole := str(key).partition(".")[0]) in rules.conditions and not match_name(whole, rules.sheet):
             with at(key):
                 hint = "apply it, with any of its fields; in a file, list it under conditions"
                 raise Fault(f"{whole} is a condition, not a sheet field", hint, "unknown-name")
-    return with_changes(rules.stored, old, given, name, "sheet field")
+    return with_changes(rules.stored, old, given, name, "sheet field", rules.default_from)
 
 
-def with_changes(declared: Mapping[str, Field], old: Mapping[str, Value], given: Any, owner: str, noun: str) -> Record:
+def with_changes(
+    declared: Mapping[str, Field],
+    old: Mapping[str, Value],
+    given: Any,
+    owner: str,
+    noun: str,
+    default_from: Mapping[str, str] = NO_FIELDS,
+) -> Record:
+    """Values are set first, and then `+=` and `-=` work on what is there, or on what it would start as."""
+    entries = given.items() if isinstance(given, Mapping) else ()
+    relative = {key: change for key, value in entries if (change := as_relative(declared, key, value))}
+    plain = {key: value for key, value in entries if key not in relative} if relative else given
+    values = _with_set(declared, old, plain, owner, noun)
+    for key, change in relative.items():
+        start = {name: each.default for name, each in declared.items() if not each.required}
+        start |= {name: values[other] for name, other in default_from.items() if other in values}
+        with at(key):
+            result = outcome(declared, {**start, **values}, change)
+            values = _with_set(declared, values, {change.path: result}, owner, noun)
+    return values
+
+
+def _with_set(declared: Mapping[str, Field], old: Mapping[str, Value], given: Any, owner: str, noun: str) -> Record:
     fields = {**declared, **{key: with_default(declared[key], value) for key, value in old.items()}}
     try:
         return Record({**old, **read_some(given, fields, owner, noun)})
