@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
+from rulewright.explanation import explain
 from rulewright.language.limits import DEFAULT_LIMITS, Limits
 from rulewright.language.problems import Error, Problem, failure
 from rulewright.language.program import Program
@@ -69,7 +70,7 @@ class Ruleset:
         defaults: bool = False,
     ) -> Result:
         task = make_task(self._program, find_procedure(self._program, procedure), inputs, options)
-        return play(task, answers, dice, seed, defaults)
+        return play(task, answers, dice, seed, defaults, explainer=explain)
 
     def roll(
         self,
@@ -83,7 +84,7 @@ class Ruleset:
     ) -> Result:
         """Rolls on a table, or with the input `key`, finds that row. The outputs are the row's columns."""
         task = make_task(self._program, find_table(self._program, table, inputs), inputs, options)
-        return play(task, answers, dice, seed, defaults)
+        return play(task, answers, dice, seed, defaults, explainer=explain)
 
     def odds(
         self,
@@ -168,7 +169,7 @@ def check(ruleset: "StrPath", *, root: "StrPath | None" = None, limits: Limits =
 def roll(
     expression: str, dice: Sequence[int] | None = None, seed: int | None = None, *, limits: Limits = DEFAULT_LIMITS
 ) -> Result:
-    return play(expression_task(_text(expression), limits), None, dice, seed)
+    return play(expression_task(_text(expression), limits), None, dice, seed, explainer=explain)
 
 
 def odds(

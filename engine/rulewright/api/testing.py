@@ -5,6 +5,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from rulewright.compiler.declarations import is_true
+from rulewright.explanation import explain
 from rulewright.language.budget import Budget
 from rulewright.language.fields import Type
 from rulewright.language.keys import Span
@@ -62,7 +63,7 @@ def _differences(program: Program, example: Example, reached: set[int]) -> list[
             return []
         if plan.bounds:
             return _odds_differences(plan.task, plan)
-        result = play(plan.task, plan.answers, plan.dice, defaults=True, recorder=_Coverage(reached))
+        result = play(plan.task, plan.answers, plan.dice, defaults=True, recorder=_Coverage(reached), explainer=explain)
     except Refused as refused:
         return [] if refusal else [f"it was refused: {refused}"]
     except (Unusable, Error) as error:

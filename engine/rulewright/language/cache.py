@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from fractions import Fraction
-from typing import Any
 
 from .budget import budget
 from .expressions.evaluation import Expression
@@ -18,8 +17,6 @@ class ExpressionCache:
 
     def __init__(self) -> None:
         self._entries: dict[tuple[Value, ...], tuple[Value, int]] = {}
-        self.wordings: dict[tuple[Value, ...], Any] = {}
-        """How formulas read with given values, for traces and explanations."""
 
     def evaluate(self, expression: Expression, variables: Mapping[str, Value]) -> Value:
         if not expression.worth_caching:

@@ -9,7 +9,7 @@ from rulewright.api import rulesets as api
 from rulewright.language.problems import Error, Refused
 from rulewright.language.values import as_text, to_json
 from rulewright.play.names import condition_label
-from rulewright.play.runs import Result
+from rulewright.play.runs import Result, run_of
 
 from .arguments import inputs_flag, names_a_ruleset, option_flag, read_pairs, root_flag, warn_about
 from .prompting import Sitting, play_flags
@@ -39,11 +39,11 @@ def run(
     """Run a procedure, and explain what happened."""
     rules, sitting = api.load(ruleset, root=root), Sitting(**flags)
     if procedure is None:
-        raise Error(f"say which procedure to run: {', '.join(rules._program.procedures) or 'there are none'}")
+        raise Error(f"say which procedure to run: {', '.join(api.program_of(rules).procedures) or 'there are none'}")
     given = {"inputs": read_pairs(pairs, inputs_file), "options": read_pairs(options)}
     try:
         result = sitting.play(
-            partial(rules.run, procedure, given["inputs"], given["options"]), rules._program.questions
+            partial(rules.run, procedure, given["inputs"], given["options"]), api.program_of(rules).questions
         )
     except Refused as refusal:
         if save_example is None:
@@ -63,7 +63,7 @@ def _print_characters(result: Result, plainly: bool) -> None:
     for name, character in result.characters.items():
         if conditions := [each["name"] for each in character["conditions"]]:
             if plainly:
-                conditions = [condition_label(result._task.program, each) for each in conditions]
+                conditions = [condition_label(run_of(result).task.program, each) for each in conditions]
             say(f"{name} has: {as_text(conditions)}")
 
 
@@ -96,7 +96,7 @@ def roll(words: tuple[str, ...], options: tuple[str, ...], root: str | None, **f
     if names_a_ruleset(words):
         rules = api.load(words[0], root=root)
         attempt = partial(rules.roll, words[1], read_pairs(words[2:]), read_pairs(options))
-        return print_result(sitting.play(attempt, rules._program.questions), sitting)
+        return print_result(sitting.play(attempt, api.program_of(rules).questions), sitting)
     result = sitting.play(lambda dice, seed, **_: api.roll(" ".join(words), dice, seed))
     warn_about(" ".join(words))
     if sitting.as_json or result.needs:
