@@ -6,6 +6,7 @@ from typing import Any
 
 from rulewright.language.fields import NO_DEFAULT, Type
 from rulewright.language.inputs import by_name, read
+from rulewright.language.primitives import Ask, Primitive, Routine
 from rulewright.language.problems import Error, Fault
 from rulewright.language.values import Value, to_python
 
@@ -50,6 +51,14 @@ class Answers:
         if turns is not None and asked >= len(turns):
             return NO_DEFAULT
         return _read(name, answer if turns is None else turns[asked], wanted)
+
+    def answer_to(self, ask: Ask, whose: Callable[[], str | None], frame: Mapping[str, Value]) -> Value:
+        """A fight's answers may differ by character, and may read the variables."""
+        return self.next_for(ask.target, ask.type, whose)
+
+    def written_in(self, primitive: Primitive, routine: Routine) -> Primitive:
+        """The step as the solver is to see it."""
+        return primitive
 
     def again(self) -> "Answers":
         """The same answers, with none used yet."""

@@ -6,6 +6,7 @@ from rulewright.analysis.fights.dice import stream
 from rulewright.analysis.fights.fight import Ending, Fight, highest_first
 from rulewright.analysis.fights.plain import PlainPlayer, Played
 from rulewright.analysis.fights.shapes import FightLine, FightStoryJson, FightTurn
+from rulewright.explanation import explain
 from rulewright.language.problems import Error, counted, listed
 from rulewright.language.values import as_text
 from rulewright.play.runs import play
@@ -40,9 +41,7 @@ def story_of(fight: Fight, number: int, seed: int) -> FightStory:
     turns: list[FightTurn] = []
 
     def tell(played: Played) -> None:
-        if played.task.routine is fight.initiative:
-            return
-        result = play(played.task, fight.answers, played.dice, defaults=True)
+        result = play(played.task, fight.answers, played.dice, defaults=True, explainer=explain)
         lines: list[FightLine] = [{"text": each["text"], "depth": each["depth"]} for each in result.explanation]
         who = None if played.task.routine in (fight.round_start, fight.round_end, fight.dawn) else played.name
         if turns and (turns[-1]["round"], turns[-1]["who"]) == (played.round, who):
@@ -59,15 +58,23 @@ def story_of(fight: Fight, number: int, seed: int) -> FightStory:
         stopped = (
             f"It could not go on {player.when}, after the dice {listed(player.dice, most=30) or '(none)'}.\n{error}"
         )
-        return FightStory(number, seed, None, player.round, _order(player) + turns, stopped, error)
+        return FightStory(number, seed, None, player.round, _with_order(turns, player), stopped, error)
     winner = ending.standing[0] if len(ending.standing) == 1 else None
-    return FightStory(number, seed, winner, rounds, _order(player) + turns, _ending(fight, ending, rounds))
+    return FightStory(number, seed, winner, rounds, _with_order(turns, player), _ending(fight, ending, rounds))
 
 
-def _order(player: PlainPlayer) -> list[FightTurn]:
+def _with_order(turns: list[FightTurn], player: PlainPlayer) -> list[FightTurn]:
+    """The rolls for order are one entry, with each character's under their name."""
+    lines: list[FightLine] = []
+    for turn in turns:
+        if not turn["round"]:
+            lines.append({"text": f"{turn['who']} rolls for order", "depth": 0})
+            lines += [{"text": each["text"], "depth": each["depth"] + 1} for each in turn["lines"]]
     order = [f"{name} ({as_text(player.initiatives[name])})" for name in highest_first(player.initiatives)]
-    line: FightLine = {"text": f"The order is {listed(order, most=100)}.", "depth": 0}
-    return [{"round": 0, "who": None, "lines": [line]}] if order else []
+    if order:
+        lines.append({"text": f"The order is {listed(order, most=100)}.", "depth": 0})
+    before: list[FightTurn] = [{"round": 0, "who": None, "lines": lines}] if lines else []
+    return before + [turn for turn in turns if turn["round"]]
 
 
 def _ending(fight: Fight, ending: Ending, rounds: int) -> str:

@@ -128,10 +128,8 @@ def footnotes(sides: Sequence[Side]) -> list[str]:
         for note in _footnotes(odds):
             found.setdefault(note, []).append(label)
     notes = [note if len(at) == len(sides) else f"{note} ({'; '.join(at)})" for note, at in found.items()]
-    if len(sides) == 1 and (unresolved := sides[0].odds.unresolved):
-        notes.append(f"Unresolved: {float(unresolved):.1e}, left in an endless tail that was cut.")
-    elif any(side.odds.unresolved for side in sides):
-        notes.append("Less than 1e-9 is left in endless tails that were cut.")
+    if any(side.odds.unresolved for side in sides):
+        notes.append("This could go on for ever, so the longest runs are left out: less than one chance in a billion.")
     return notes
 
 

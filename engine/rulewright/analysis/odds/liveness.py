@@ -5,8 +5,8 @@ chances of a refusal and of a cut tail do not depend on which output is asked fo
 """
 
 import ast
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
+from typing import NamedTuple, assert_never
 
 from rulewright.characters.access import stored_field
 from rulewright.language.budget import budget
@@ -26,6 +26,7 @@ from rulewright.language.primitives import (
     Refuse,
     Roll,
     Routine,
+    Say,
     Stop,
 )
 
@@ -33,6 +34,9 @@ Live = frozenset[str | Read]
 """The names of the variables that will be read, and of those that hold a call's results, which fields."""
 NOTHING: Live = frozenset()
 _MOST_OPEN = 20
+IN_HAND, TURN = "$in_hand", "$turn"
+"""Where a fight's answers differ by character, every call is given these: whom it is about, and whose turn it is."""
+Rewrite = Callable[[Primitive, Routine], Primitive]
 
 
 class Step(NamedTuple):
@@ -81,7 +85,10 @@ def reads_of(step: Step) -> list[str]:
         case Invoke(routine, arguments):
             passes_cast = routine.uses_cast and CAST in step.needs
             return [*(name for each in arguments.values() for name in names_read(each)), *[CAST] * passes_cast]
-    return []
+        case Ask() | Mark() | Say() | Refuse() | Stop():
+            return []
+        case unknown:
+            assert_never(unknown)
 
 
 def writes_of(step: Step) -> tuple[str, ...]:
@@ -90,7 +97,10 @@ def writes_of(step: Step) -> tuple[str, ...]:
             return (target,)
         case Invoke(into=into):
             return (into, *(name for name in step.wanted if name == CAST)) if into else step.wanted
-    return ()
+        case Branch() | Loop() | Mark() | Say() | Refuse() | Stop():
+            return ()
+        case unknown:
+            assert_never(unknown)
 
 
 def _records_in(block: Block, found: set[str]) -> set[str]:
@@ -110,8 +120,9 @@ def may_explode(dice: object) -> bool:
 
 
 class Slicer:
-    def __init__(self, unread: frozenset[str] = frozenset()) -> None:
+    def __init__(self, unread: frozenset[str] = frozenset(), rewrite: Rewrite | None = None) -> None:
         """Stores to the `unread` sheet fields are dropped."""
+        self._rewrite = rewrite
         self.unread = unread
         self.dropped: set[str] = set()
         self._slices: dict[tuple[Routine, tuple[str, ...]], Slice] = {}
@@ -148,7 +159,7 @@ class Slicer:
             if type(primitive) is Mark:
                 place = primitive.place
             else:
-                placed.append((primitive, place))
+                placed.append((self._rewrite(primitive, self._open[-1]) if self._rewrite else primitive, place))
         steps = []
         budget().spend(len(placed) * (10 + len(live) // 8))
         for primitive, place in reversed(placed):
@@ -159,31 +170,40 @@ class Slicer:
 
     def _step(self, primitive: Primitive, place: Place | None, live: Live, at_end: Live) -> tuple[Step, Live] | None:
         """The step and what is live before it, or None if it makes no difference."""
-        if type(primitive) is Assign and primitive.target in live:
-            if primitive.target == CAST and (field := stored_field(primitive)) in self.unread:
-                self.dropped.add(field)
+        match primitive:
+            case Assign():
+                if primitive.target not in live:
+                    return None
+                if primitive.target == CAST and (field := stored_field(primitive)) in self.unread:
+                    self.dropped.add(field)
+                    return None
+                before = self._before(live, (primitive.target,), primitive.value)
+            case Branch():
+                arms = tuple([self._block(arm, live, at_end, place) for arm in primitive.arms])
+                if not any(arm.steps for arm in arms):
+                    return None
+                needs = arms[0].needs.union(*[arm.needs for arm in arms[1:]])
+                return Step(primitive, place, live, needs, arms), self._before(needs, (), primitive.test)
+            case Invoke():
+                return self._invoke(primitive, place, live)
+            case Loop():
+                return self._loop(primitive, place, live, at_end)
+            case Roll():
+                if primitive.target not in live and not _is_endless(primitive.dice):
+                    return None
+                before = self._before(live, (primitive.target,), primitive.dice)
+            case Ask():
+                if primitive.target not in live:
+                    return None
+                before = self._before(live, (primitive.target,), *filter(None, [primitive.default]))
+            case Refuse():
+                before = live = NOTHING
+            case Stop():
+                before = live = at_end
+            case Mark() | Say():
                 return None
-            before = self._before(live, (primitive.target,), primitive.value)
-        elif type(primitive) is Branch:
-            arms = tuple([self._block(arm, live, at_end, place) for arm in primitive.arms])
-            if not any(arm.steps for arm in arms):
-                return None
-            needs = arms[0].needs.union(*[arm.needs for arm in arms[1:]])
-            return Step(primitive, place, live, needs, arms), self._before(needs, (), primitive.test)
-        elif type(primitive) is Invoke:
-            return self._invoke(primitive, place, live)
-        elif type(primitive) is Loop:
-            return self._loop(primitive, place, live, at_end)
-        elif type(primitive) is Roll and (primitive.target in live or _is_endless(primitive.dice)):
-            before = self._before(live, (primitive.target,), primitive.dice)
-        elif type(primitive) is Ask and primitive.target in live:
-            before = self._before(live, (primitive.target,), *filter(None, [primitive.default]))
-        elif type(primitive) is Refuse:
-            before = live = NOTHING
-        elif type(primitive) is Stop:
-            before = live = at_end
-        else:
-            return None
+            case _:
+                assert_never(primitive)
         return Step(primitive, place, live, before), before
 
     def _loop(self, loop: Loop, place: Place | None, live: Live, at_end: Live) -> tuple[Step, Live] | None:

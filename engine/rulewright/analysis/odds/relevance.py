@@ -14,7 +14,7 @@ from rulewright.language.budget import budget
 from rulewright.language.expressions.evaluation import Expression, children
 from rulewright.language.primitives import CAST, Assign, Invoke, Primitive, Routine, walk
 
-from .liveness import Slicer, every_step
+from .liveness import Rewrite, Slicer, every_step
 
 ABOUT = "$about"
 """The variable that holds the names of those whom a question is about, or none if it may be anyone."""
@@ -76,7 +76,9 @@ def _reached_by(rules: CharacterRules, character: Character, access: Access) -> 
             yield instance.source
 
 
-def slicer_for(routine: Routine, questions: Sequence[tuple[str, ...]], cast: Cast | None) -> Slicer:
+def slicer_for(
+    routine: Routine, questions: Sequence[tuple[str, ...]], cast: Cast | None, rewrite: Rewrite | None = None
+) -> Slicer:
     """One that drops each store to a sheet field that none of these sets of outputs depends on."""
     if cast is None:
         return Slicer()
@@ -84,7 +86,7 @@ def slicer_for(routine: Routine, questions: Sequence[tuple[str, ...]], cast: Cas
     tests = filter(None, (rules.out_when, rules.defeated_when))
     unread = set(rules.stored).difference(*(access_of(rules, test).reads.fields for test in tests))
     while True:
-        slicer = Slicer(frozenset(unread))
+        slicer = Slicer(frozenset(unread), rewrite)
         pending, seen, read = [(routine, wanted) for wanted in questions], set(), set[str]()
         while pending:
             if (asked := pending.pop()) not in seen:

@@ -21,7 +21,7 @@ from .distributions import Distribution, mapped
 from .errors import never_ends, too_large
 from .evaluation import Stepper
 from .factors import Factor, product
-from .liveness import Live, Slice, Slicer, Step, every_step, may_explode, names_read, reads_of, writes_of
+from .liveness import IN_HAND, TURN, Live, Slice, Slicer, Step, every_step, may_explode, names_read, reads_of, writes_of
 from .loops import LoopChain, TooWide
 from .markov import NeverEnds
 from .passes import Ends, Passes
@@ -75,7 +75,7 @@ class Solver:
         self.depth_cuts = 0
         self.cut_at: Place | None = None
         self.questions: dict[str, dict[str, Any]] = {}
-        self._slicer = slicer or Slicer()
+        self._slicer = slicer or Slicer(rewrite=answers.written_in)
         self._stepper = Stepper(cache or ExpressionCache())
         self._calls: dict[tuple[Call, int | None], tuple[Outcome, bool]] = {}
         """Each outcome, and whether any dice were rolled for it."""
@@ -119,9 +119,12 @@ class Solver:
         frame, cuts, rolls = _Frame(depth), self.depth_cuts, self._rolls
         known = {**routine.presets, **self.options, **{name: from_key(key) for name, key in arguments}}
         budget().spend(_CALL_COST + len(known) // 2)
+        body = self._slicer.routine(routine, wanted)
+        if IN_HAND in body.needs:  # a variable that may hold the character in hand need not have been set
+            known = {name: None for name in body.needs - dict(uncertain).keys() if isinstance(name, str)} | known
         start = States(ALWAYS, known)
         start = start.replacing((), settled(Factor(dict(uncertain), weights))) if uncertain else start
-        cases = self._block(self._slicer.routine(routine, wanted), [start], frame) + frame.stopped
+        cases = self._block(body, [start], frame) + frame.stopped
         distribution = self._results.of(routine, wanted, merged(cases, wanted)) if cases else _NO_OUTCOME.distribution
         was_cut = self.depth_cuts > cuts
         outcome = Outcome(pruned(distribution, self.tail) if was_cut else distribution, frame.refused)
@@ -261,7 +264,7 @@ class Solver:
             self.cut_at = step.place or self.cut_at
 
         def fitted(name: str, value: Value) -> Value:
-            return value if name == CAST else exact_key(routine.argument(name, value))
+            return value if name in (CAST, IN_HAND, TURN) else exact_key(routine.argument(name, value))
 
         def outcome_of(call: Call) -> Outcome:
             budget().spend(10 + 4 * len(arguments))
