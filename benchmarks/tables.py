@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 import rulewright
-from rulewright.reports.exchange.importing import import_tables
+from rulewright.api.importing import import_tables
 
 from .measuring import Figure, peak_bytes, seconds
 

@@ -9,12 +9,13 @@ from rulewright.language.keys import Span
 
 from . import layouts
 from .cells import guess_type
-from .found import DASHES, Findings, Grid, Role
+from .found import DASHES, ROLES, Findings, Grid, Role
 from .headers import (
     COUNTING_WORDS,
     WEIGHT_WORDS,
     Start,
     header_word,
+    is_figure,
     is_roll_header,
     looks_like_key,
     match_headers,
@@ -35,6 +36,8 @@ class Columns:
         self.in_prose = in_prose
         header = grid[start.row - 1] if start.has_header else [cell._replace(text="") for cell in grid[start.row]]
         rows = [row for row in grid[start.row :] if any(a.text != b.text for a, b in zip(row, header, strict=True))]
+        if name_column([header_word(cell.text) for cell in header]) == 0 and not any(map(self.choices.of, ROLES)):
+            header, rows = layouts.named_parts_stacked(header, rows)
         self.header_cells, self.rows = layouts.with_dice_as_digits(header, rows)
         self.header = [cell.text for cell in self.header_cells]
         self.names = [header_word(text) for text in self.header]
@@ -86,6 +89,17 @@ class Columns:
             return key if is_spare and any(map(self.is_declared, range(self.width))) and not self.in_prose else None
         types = (guess_type(self.header[at], [row[at].text for row in self.rows]) for at in others)
         return key if any(not found.is_prose or misfit is not None for found, misfit in types) else None
+
+    def has_figures_beside_words(self) -> bool:
+        """Whether the first column could be names, whatever its header: words, with figures beside most of them."""
+        figured = sum(any(is_figure(cell.text) or cell.text[:1].isdigit() for cell in row[1:]) for row in self.rows)
+        return 2 * figured > len(self.rows) and not any(looks_like_key(row[0]) for row in self.rows)
+
+    def is_ladder(self) -> bool:
+        """Whether the first column holds levels or ranks, such as Novice, 1, 2-3. No die could roll the word."""
+        words = [row for row in self.rows if row[0].text and row[-1].text and not looks_like_key(row[0])]
+        is_headed = bool(self.header[0]) and not is_roll_header(self.header[0]) and not self.die_in_title()
+        return is_headed and self.roll_columns() == [0] and any(row[0].text.isalpha() for row in words)
 
     def die_in_title(self) -> str | None:
         return next(filter(None, map(die_in, [*self.above, *[self.title] * self.in_prose])), None)

@@ -1,25 +1,29 @@
 """Chooses the reader for a file, by its ending and by what is in it."""
 
-import dataclasses
 import json
 import re
+from collections.abc import Callable
 from pathlib import PurePath
-from typing import Any
+from typing import Any, NamedTuple
 
 from rulewright.language.limits import Limits
-from rulewright.language.nodes import Map, Report, Seq
 from rulewright.language.problems import Fault
-from rulewright.readers import datasworn, foundry, notes, roll20, spreadsheets
-from rulewright.readers.found import Findings
-from rulewright.readers.grids import read_grid
 
-from .text_files import decode, tidy
-from .yaml_tree import read_tree, source_of
+from . import datasworn, foundry, notes, roll20, spreadsheets, web_pages
+from .found import Findings
+from .grids import read_grid
 
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")
 
 
-def read_tables(data: bytes, file: str, limits: Limits, findings: Findings) -> str:
+class Plumbing(NamedTuple):
+    """What readers borrow from the loader, so that every file is decoded, and all YAML limited, in one way."""
+
+    decode: Callable[[bytes], str]
+    read_yaml: Callable[[str], Any]
+
+
+def read_file(data: bytes, file: str, limits: Limits, findings: Findings, plumbing: Plumbing) -> str:
     """Adds what it finds to `findings`, and returns the file's text, for showing lines from."""
     title, ending, found = PurePath(file).stem, PurePath(file).suffix.lower(), len(findings.tables)
     said = len(findings.remarks)
@@ -29,7 +33,7 @@ def read_tables(data: bytes, file: str, limits: Limits, findings: Findings) -> s
         if data.startswith(b"PK") and (ending in (".xlsx", ".xlsm") or b"[Content_Types]" in data[:2000]):
             text = _read_workbook(data, file, title, limits, findings)
         else:
-            _read_text(text := tidy(decode(data)), file, title, ending, limits, findings)
+            _read_text(text := plumbing.decode(data), file, title, ending, findings, plumbing)
     except RecursionError:
         raise Fault("the file is nested too deeply", "export it again", "bad-table") from None
     if len(findings.tables) == found and not any(remark.is_error for remark in findings.remarks):
@@ -52,14 +56,16 @@ def _read_workbook(data: bytes, file: str, title: str, limits: Limits, findings:
     return "\n".join(lines.get(number, "") for number in range(1, max(lines, default=0) + 1))
 
 
-def _read_text(text: str, file: str, title: str, ending: str, limits: Limits, findings: Findings) -> None:
+def _read_text(text: str, file: str, title: str, ending: str, findings: Findings, plumbing: Plumbing) -> None:
     is_json = re.match(r'\s*(\[\s*)?\{\s*"', text) is not None
     if ending in (".json", ".db", ".yaml", ".yml") or (ending not in (".csv", ".tsv") and is_json):
-        _read_export(_parsed(text, file, is_json, limits), file, findings)
+        _read_export(_parsed(text, is_json, plumbing.read_yaml), file, findings)
     elif roll20.is_roll20(text):
         roll20.read_commands(text, file, findings)
-    elif notes.has_markdown_table(text):
+    elif notes.has_markdown_table(text) or (ending not in (".csv", ".tsv") and web_pages.has_html_table(text)):
         notes.read_markdown(text, file, title, findings)
+    elif ending in (".html", ".htm") or re.match(r"\s*<(!doctype|html)", text, re.I):
+        findings.remark(file, 1, "this web page has no <table>; copy the rows from it, and paste them into a text file")
     elif (separator := spreadsheets.separator_of(text)) and (
         ending in (".csv", ".tsv") or _is_separated(text, separator)
     ):
@@ -78,7 +84,7 @@ def _is_separated(text: str, separator: str) -> bool:
     return separator in "\t|" or 2 * starts > len(lines) or (tight > 1 and 3 * tight >= 2 * len(lines))
 
 
-def _parsed(text: str, file: str, is_json: bool, limits: Limits) -> Any:
+def _parsed(text: str, is_json: bool, read_yaml: Callable[[str], Any]) -> Any:
     if is_json:
         try:
             return json.loads(text)
@@ -87,23 +93,7 @@ def _parsed(text: str, file: str, is_json: bool, limits: Limits) -> Any:
                 return [json.loads(line) for line in text.split("\n") if line.strip()]
             except ValueError:
                 raise Fault(f"this is not valid JSON: {error}", "export it again", "bad-table") from None
-    report = Report()
-    try:
-        tree = read_tree(
-            source_of(file, text), dataclasses.replace(limits, yaml_values=10 * limits.yaml_values), report
-        )
-    except Report.Full:
-        tree = None
-    if report.failed:
-        problem = next(each for each in report.problems if each.severity == "error")
-        raise Fault(f"line {problem.line}: {problem.message}", problem.hint, "bad-table")
-    return _with_nulls(tree)
-
-
-def _with_nulls(node: Any) -> Any:
-    if isinstance(node, Map):
-        return {str(key): _with_nulls(value) for key, value in node.items()}
-    return list(map(_with_nulls, node)) if isinstance(node, Seq) else None if node.is_blank else str(node)
+    return read_yaml(text)
 
 
 def _read_export(data: Any, file: str, findings: Findings) -> None:

@@ -35,6 +35,8 @@ class Choices(NamedTuple):
     """True where the rows must have names. False where a list that could be rolled on must stay one."""
     declared: frozenset[str] = frozenset()
     """Columns that are known to hold values, so are neither rolls nor chances."""
+    needs_headers: bool = False
+    """The rows are for a game, which can use their figures only if it is told what they are."""
 
     def of(self, role: Role) -> str:
         return (getattr(self, role) or "").strip()

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import pairwise
@@ -21,6 +22,7 @@ from .headers import (
 )
 from .rolls import die_in, is_date, read_span, roll_for
 
+_BROKEN_WORD = re.compile(r"\xad\s*|(?<=[a-z])-\n(?=[a-z])")
 _DATE_SERIALS = Span(36526, 60000)
 
 
@@ -40,7 +42,7 @@ def read_grid(grid: Grid, file: str, title: str, findings: Findings, in_prose: b
 
 def _squared(grid: Grid) -> Grid:
     """Without empty rows and columns, and with every row as long as the longest."""
-    rows = [[cell._replace(text=cell.text.strip()) for cell in row] for row in grid]
+    rows = [[cell._replace(text=_BROKEN_WORD.sub("", cell.text.strip())) for cell in row] for row in grid]
     rows = [row for row in rows if any(cell.text for cell in row)]
     used = sorted({at for row in rows for at, cell in enumerate(row) if cell.text})[:200]
     return [[row[at] if at < len(row) else row[-1]._replace(text="") for at in used] for row in rows]
@@ -89,11 +91,17 @@ class _GridReader(Columns):
                     read_grid(grid, self.file, f"{self.title} {name}", self.findings, in_prose=True)
                 return []
             self.join_from_and_to()
+            if self.in_prose and self.choices.by_name is None and self.is_ladder():
+                self.guessed(0, "the key, so rows are found by it and not rolled", "key")
+                return self.rolled([0], has_roll=False)
             if rolls := layouts.side_by_side(self.header, self.rows) or self.roll_columns():
                 if self.is_doubtful_roll(rolls[0]):
                     self.guessed(rolls[0], "the roll", "roll")
                 return self.rolled(rolls)
         weight, key = self.weight_column(), self.catalogue_key()
+        is_priced = self.choices.by_name is None and not self.is_refused("key") and self.has_figures_beside_words()
+        if is_priced and self.in_prose and self.header[0] and key is None:
+            key = 0
         if key is not None and (weight is None or self.names[weight] == "weight"):
             if self.choices.by_name is None:
                 self.guessed(key, "the key, so rows are found by name and not rolled", "key")
@@ -103,6 +111,14 @@ class _GridReader(Columns):
         if weight is None and self.in_prose and not any(map(self.is_refused, ROLES)):
             self.findings.guessed(self.file, self.line, "this table has no column of rolls, so it was left out", "key")
             return []
+        if is_priced and not any(self.header) and not any(map(self.choices.of, ROLES)):
+            message = (
+                "these rows have no header, so nothing tells what their figures are; add one that starts with Name"
+            )
+            if self.choices.needs_headers:
+                self.remark(self.line, message, is_error=True)
+            else:
+                self.remark(self.line, f"{message}, unless they are a list to roll on")
         is_numbered = self.width > 1 and all(looks_like_key(row[0]) for row in self.rows) and weight != 0
         if is_numbered and not self.is_refused("roll") and not self.is_declared(0):
             self.guessed(0, "a figure of each row, since it does not run as a roll does", "roll")
@@ -116,14 +132,22 @@ class _GridReader(Columns):
 
     def named(self, key: int) -> list[FoundTable]:
         columns, rows = [at for at in range(self.width) if at != key], []
+        seen = Counter[str]()
         for row in self.rows:
             cells = [row[at] for at in columns]
             if row is self.rows[-1] and as_key(row[key].text) in ("total", "totals", "sum"):
                 self.remark(row[key].line, "this row of totals was left out")
-            elif self.choices.by_name is None and len(cells) > 1 and not any(each.text for each in cells):
+            elif (
+                self.choices.by_name is None and len(cells) > 1 - self.in_prose and not any(each.text for each in cells)
+            ):
                 self.remark(row[key].line, f"{quoted(row[key].text)} stands alone, so it was left out as a heading")
             elif as_key(row[key].text):
                 name = " ".join(row[key].text.split())
+                seen[as_key(name)] += 1
+                if self.in_prose and self.choices.by_name is None and (count := seen[as_key(name)]) > 1:
+                    # One such table should not cost a whole chapter's others.
+                    self.remark(row[key].line, f"{quoted(name)} is here again, so this one became {name} {count}")
+                    name = f"{name} {count}"
                 rows.append(FoundRow(name, [[each.text] for each in cells], row[key].line, places=[row[key], *cells]))
             else:
                 self.remark(row[key].line, "this row has no name, so it was left out")

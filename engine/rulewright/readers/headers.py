@@ -40,6 +40,11 @@ def name_column(words: Sequence[str]) -> int | None:
     return first if is_name else None
 
 
+def is_figure(text: str) -> bool:
+    """A number or dice, with or without a unit or a word after it."""
+    return is_roll(text) or re.match(r"[-+−]?\d[\d,./]*(d\d+\S*)? \S+$", text) is not None
+
+
 class Start(NamedTuple):
     row: int
     """The first that is neither a title nor the header."""
@@ -68,7 +73,7 @@ def find_start(grid: Grid, expected: Container[str]) -> Start:
         return Start(keyed[0], keyed[0] - 1 in full or (keyed[0] > 0 and is_roll_header(grid[keyed[0] - 1][0].text)))
     if width > 1 and len(full) > 1:
         first, second = grid[full[0]], grid[full[1]]
-        if any(is_roll(one.text) and is_roll(below.text) for one, below in zip(first, second, strict=True)):
+        if any(is_figure(one.text) and is_figure(below.text) for one, below in zip(first, second, strict=True)):
             return Start(full[0], False)
         return Start(full[0] + 1, True, is_guess=True)
     return Start(0, False)
@@ -94,6 +99,17 @@ def match_headers(headers: Sequence[str], fields: Mapping[str, Field]) -> list[M
             if len(fitting) == 1 or (fitting and test is _is_name):
                 matches[at] = Match(fitting[0], free.pop(fitting[0]), test is _is_abbreviation)
     return matches
+
+
+def field_ending_in(header: str, texts: Sequence[str], fields: Mapping[str, Field]) -> str | None:
+    """`Type` is `damage_type` if its cells are that field's words, and not if they say `Martial`."""
+    words = {as_key(text) for text in texts} - {""}
+    fitting = [
+        name
+        for name, field in fields.items()
+        if words and as_key(header) in name.split("_") and words <= {as_key(str(each)) for each in field.type.choices}
+    ]
+    return fitting[0] if len(fitting) == 1 else None
 
 
 def _is_name(header: str, path: tuple[str, ...], field: Field) -> bool:

@@ -31,6 +31,16 @@ def side_by_side(header: Sequence[str], rows: Grid) -> list[int]:
     return []
 
 
+def named_parts_stacked(header: list[Cell], rows: Grid) -> tuple[list[Cell], Grid]:
+    """`Item Cost Item Cost` heads one list of named things, printed in two parts."""
+    names = [cell.text for cell in header]
+    for step in range(2, len(names) // 2 + 1):
+        if all(names) and names == names[:step] * (len(names) // step):
+            parts = [row[at : at + step] for at in range(0, len(names), step) for row in rows]
+            return header[:step], [row for row in parts if any(cell.text for cell in row)]
+    return header, rows
+
+
 def with_dice_as_digits(header: list[Cell], rows: Grid) -> tuple[list[Cell], Grid]:
     """Under `1d6;1d6`, the key `2;1-3` is 21-23, as on a d66."""
     if not (dice := _TWO_DICE.search(header[0].text[:100])):

@@ -1,14 +1,16 @@
-"""Tables in Markdown, and lines pasted from a book."""
+"""Tables in Markdown or a web page, and lines pasted from a book."""
 
 import re
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
 
+from .figures import figures_in, in_columns
 from .found import Cell, Findings, Grid
 from .grids import read_grid
 from .headers import is_roll_header
 from .rolls import die_in, read_span
+from .web_pages import html_tables
 
 _DASH = r"[-–—−‑]"
 _KEY = rf"(\d+(?: ?{_DASH} ?\d+| to \d+| or (?:less|lower|more|higher)|\+)?)(?:[.):]\s*|\s+{_DASH}\s+|\s+|$)"
@@ -16,6 +18,8 @@ _KEYED_LINE = re.compile(_KEY + "(.*)")
 _INNER_KEY = re.compile(rf"(?<=\s){_KEY}(?=\S)")
 _LONGEST_TITLE = 60
 _BULLET = re.compile(r"[-*+•–]\s+")
+_BROKEN_WORD = re.compile(r"([^\W\d_]{1,40})[-‐\xad]$")
+_WORD_END = re.compile(r"\s*([a-zß-ÿ]+)")
 _RULE = re.compile(r"(?m)^[ >]*\|? *:?-+:? *(?:\| *:?-+:? *)+\|? *$")
 
 
@@ -26,11 +30,18 @@ def has_markdown_table(text: str) -> bool:
 def read_markdown(text: str, file: str, title: str, findings: Findings) -> None:
     from markdown_it import MarkdownIt
 
-    tokens, lines = MarkdownIt("commonmark").enable("table").parse(text), text.split("\n")
+    lines, in_html = text.split("\n"), html_tables(text)
+    for table in in_html:
+        lines[table.line - 1 : table.last_line] = [""] * (table.last_line - table.line + 1)
+    tokens = MarkdownIt("commonmark").enable("table").parse("\n".join(lines))
     heading, caption, used = title, "", False
     grid: Grid = []
     line = 1
     for before, token in zip([None, *tokens], tokens, strict=False):
+        while in_html and token.map and in_html[0].line <= token.map[0]:
+            table = in_html.pop(0)
+            table.read(file, caption or table.heading or heading, findings)
+            caption = ""
         if token.type == "tr_open":
             line = (token.map or [0])[0] + 1
             grid.append([])
@@ -48,8 +59,8 @@ def read_markdown(text: str, file: str, title: str, findings: Findings) -> None:
             found = len(findings.tables)
             read_grid(grid, file, caption if used and caption else heading, findings, in_prose=True)
             grid, used = [], used or len(findings.tables) > found
-        elif token.type == "html_block" and "<table" in token.content.lower():
-            findings.remark(file, (token.map or [0])[0] + 1, "this table is HTML, not Markdown, so it was left out")
+    for table in in_html:
+        table.read(file, caption or table.heading or heading, findings)
 
 
 def _plain(inline: Any) -> str:
@@ -71,11 +82,48 @@ def read_lines(text: str, file: str, title: str, findings: Findings) -> None:
         if heading := re.match(r"#{1,6} +(.*)", written):
             _read_run(lines, file, title, findings)
             lines, title = [], heading[1].strip()
+        elif lines and (broken := _BROKEN_WORD.search(lines[-1].text)) and (rest := _WORD_END.match(written)):
+            has_hyphen = f"{broken[1]}-{rest[1]}".lower() in text.lower()
+            word = f"{broken[1]}{'-' * has_hyphen}{rest[1]}"
+            findings.remark(file, number - 1, f'a word broken across lines was joined, as "{word}"')
+            whole = lines[-1].text[: broken.start()] + word + written[rest.end() :].rstrip()
+            lines[-1] = lines[-1]._replace(text=whole)
         elif written.strip():
             lines.append(Cell(written.strip(), number))
 
 
+def _is_prose(lines: list[Cell]) -> bool:
+    """Paragraphs: sentences with empty lines between them, or that run on from one line to the next."""
+    if not any(line.text.rstrip('*_"”)').endswith((".", "!", "?")) and " " in line.text for line in lines):
+        return False
+    signs = sum(
+        after.line > one.line + 1 or (len(one.text) > 40 and one.text[-1] not in ".!?" and after.text[0].islower())
+        for one, after in pairwise(lines)
+    )
+    return 3 * signs >= len(lines) or len(lines) == 1
+
+
+def _read_list(lines: list[Cell], bullets: set[int], file: str, title: str, findings: Findings) -> None:
+    """`bullets` holds the numbers of the lines that had one."""
+    if findings.choices.by_name is None and not findings.choices.of("roll"):
+        items, prose = list[Cell](), list[Cell]()
+        for before, line in zip([None, *lines], lines, strict=False):
+            if line.line in bullets:
+                items.append(line)
+            elif before and items and before.line == line.line - 1 and not (prose and prose[-1] is before):
+                items[-1] = items[-1]._replace(text=f"{items[-1].text} {line.text}")
+            else:
+                prose.append(line)
+        if len(items) > 1 or _is_prose(prose):
+            lines = items
+            if prose:
+                message = "this is prose, so it was left out; if each line is a row, start each with a dash"
+                findings.remark(file, prose[0].line, message)
+    read_grid([[line] for line in lines], file, title, findings)
+
+
 def _read_run(lines: list[Cell], file: str, title: str, findings: Findings) -> None:
+    bullets = {line.line for line in lines if _BULLET.match(line.text)}
     lines = [
         line._replace(text=line.text[found.end() :]) if (found := _BULLET.match(line.text)) else line for line in lines
     ]
@@ -89,7 +137,7 @@ def _read_run(lines: list[Cell], file: str, title: str, findings: Findings) -> N
     if len(keys) > 1 and set(keys) == {"1"} and all(found[0].startswith("1.") for found in matches if found):
         # In Markdown every item of a numbered list may be written "1."
         lines = [line._replace(text=found[2]) if found else line for line, found in zip(lines, matches, strict=True)]
-        keys = []
+        keys, bullets = [], {line.line for line, found in zip(lines, matches, strict=True) if found}
     first = read_span(keys[0], keys[0][:2] != "00") if keys else None
     choice = findings.choices.of("roll").lower()
     is_rolled = first and first.low <= 11 and 3 * len(keys) >= len(lines) and _counts_upward(keys)
@@ -99,7 +147,7 @@ def _read_run(lines: list[Cell], file: str, title: str, findings: Findings) -> N
             findings.guessed(file, lines[0].line, message, "roll")
         if lines and re.match(rf"1?[dD]{len(lines) - 1}\b", lines[0].text):  # a heading such as "d6 Names"
             title, lines = lines[0].text.partition(" ")[2] or title, lines[1:]
-        read_grid([[line] for line in lines], file, title, findings)
+        _read_list(lines, bullets, file, title, findings)
         return
     above: list[Cell] = []
     grid: Grid = []
@@ -128,7 +176,10 @@ def _read_run(lines: list[Cell], file: str, title: str, findings: Findings) -> N
 def _parts(line: Cell, found: re.Match[str] | None) -> list[Cell]:
     if not found:
         return [line._replace(text=""), line]
-    return [line._replace(text=found[1]), Cell(found[2], line.line, found.start(2) + 1)]
+    # Before figures, a dash is an empty cell. Before words, it only parts the roll from its result.
+    rest = line.text[found.end(1) :].lstrip()
+    rest = rest if len(figures_in(rest)) > 1 else found[2]
+    return [line._replace(text=found[1]), Cell(rest, line.line, len(line.text) - len(rest) + 1)]
 
 
 def _wrapped_lines(lines: list[Cell], matches: list[re.Match[str] | None]) -> Iterator[int]:
@@ -156,13 +207,22 @@ def _counts_upward(keys: list[str]) -> bool:
 def _read_keyed(above: list[Cell], grid: Grid, file: str, title: str, findings: Findings) -> None:
     die = next(filter(None, (die_in(line.text) for line in above)), None) or die_in(title)
     texts = [line.text for line in above]
-    if texts and is_roll_header(texts[-1].split()[0]) and _is_short(texts[-1]) and (die or len(texts[-1].split()) < 3):
+    top = texts[-1] if texts and is_roll_header(texts[-1].split()[0]) and _is_short(texts[-1]) else ""
+    names = ["result"]
+    if top and (die or len(top.split()) < 3):
         texts.pop()
-    if not findings.choices.of("roll") and (rows := _in_one_column(grid, die)) is not grid:
+    if all(len(figures_in(rest.text)) == 2 and rest.text[0] in "-–—" for _, rest in grid) and len(top.split()) != 3:
+        grid = [[key, rest._replace(text=figures_in(rest.text)[1])] for key, rest in grid]
+    rows = grid if findings.choices.of("roll") else _in_one_column(grid, die)
+    if rows is grid and (parted := in_columns(top, grid)):
+        names, grid = parted
+        if not any(names):
+            findings.remark(file, grid[0][0].line, f"these rows have {len(names)} figures each, and no header to match")
+    elif rows is not grid:
         message = "these lines hold several rows each, side by side, so they were parted at their numbers"
         findings.guessed(file, grid[0][0].line, message, "roll")
         grid = rows
-    header = [Cell(die or "roll", grid[0][0].line), Cell("result", grid[0][0].line)]
+    header = [Cell(name, grid[0][0].line) for name in (die or "roll", *names)]
     found = len(findings.tables)
     read_grid([header, *grid], file, title, findings, in_prose=True)
     if findings.choices.of("roll"):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Container, Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from rulewright.language.expressions.parser import parse
 from rulewright.language.fields import Field, Type
@@ -11,7 +12,7 @@ from rulewright.language.nodes import Map, Node, Place, Report, Seq, Source, Tex
 from rulewright.language.problems import Fault, listed, quoted, suggest
 from rulewright.readers.cells import Column, split_words
 from rulewright.readers.found import Cell, FoundTable, Remark, as_key, piece_as_template
-from rulewright.readers.headers import Match, match_headers
+from rulewright.readers.headers import Match, field_ending_in, match_headers
 
 from .yaml_tree import read_tree
 
@@ -37,7 +38,7 @@ class CellReader:
 
     def fitted(self, table: FoundTable, fields: Mapping[str, Field], owner: str) -> tuple[FoundTable, Matches]:
         """With the field for each column. It warns of the columns that have none, and of each guess."""
-        table = _with_words_in(table, fields)
+        table = _with_words_in(_with_whole_headers(table, fields), fields)
         matches = match_headers(table.columns, fields)
         spare = [at for at, match in enumerate(matches) if not match]
         for at, match in enumerate(matches):
@@ -151,6 +152,16 @@ class CellReader:
                     message += f", since only letters and digits tell it from {quoted(first.text)}"
                 self.report.error(self.place(cell), "repeated-key", message, "keep one, or give them different names")
             yield self.text(str(row.key), cell) if first is cell else None
+
+
+def _with_whole_headers(table: FoundTable, fields: Mapping[str, Field]) -> FoundTable:
+    matches = match_headers(table.columns, fields)
+    free = {name: each for name, each in fields.items() if not any(one and one.path[0] == name for one in matches)}
+    columns = [
+        header if match else field_ending_in(header, table.texts(at), free) or header
+        for at, (header, match) in enumerate(zip(table.columns, matches, strict=True))
+    ]
+    return replace(table, columns=columns)
 
 
 def _with_words_in(table: FoundTable, fields: Mapping[str, Field]) -> FoundTable:

@@ -8,6 +8,7 @@ from pathlib import Path
 import click
 
 from rulewright.api import rulesets as api
+from rulewright.api.importing import SOURCE_LIMITS, import_tables
 from rulewright.characters.describing import known_name
 from rulewright.compiler.loading.text_files import read_bytes
 from rulewright.language.problems import Error, Fault, counted, listed
@@ -15,7 +16,7 @@ from rulewright.play.tasks import read_options
 from rulewright.readers.found import ROLES, Choices
 from rulewright.reports.escaping import file_names
 from rulewright.reports.exchange.exporting import Exporter
-from rulewright.reports.exchange.importing import SOURCE_LIMITS, Base, import_tables
+from rulewright.reports.exchange.rulesets import Base
 from rulewright.reports.handout import handout
 
 from .arguments import option_flag, read_pairs, root_flag

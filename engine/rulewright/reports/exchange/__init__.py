@@ -1,1 +1,1 @@
-"""Brings tables in as a ruleset, and hands tables out."""
+"""Writes what the readers found as a ruleset, and a ruleset's tables for other programs."""

@@ -6,13 +6,16 @@ from typing import Any
 
 from rulewright.compiler.loading.cell_nodes import CellReader, as_formula
 from rulewright.language.fields import TEXT, Field
+from rulewright.language.inputs import match_name
 from rulewright.language.limits import Limits
 from rulewright.language.nodes import Map, Node, Report, Seq, Source, lone_text
 from rulewright.language.problems import failure, listed, quoted
 from rulewright.language.program import Program, Table
+from rulewright.language.values import as_text
 from rulewright.readers.cells import guess_type, split_words, unit_of
 from rulewright.readers.found import Cell, Findings, FoundTable, as_key, as_name, piece_as_template, row_key
 from rulewright.readers.headers import Match, match_headers
+from rulewright.reports.table_rows import cells_of
 from rulewright.reports.yaml_writing import OneLine
 
 _BESIDE_THE_SHEET = {"like": Field(TEXT), "side": Field(TEXT)}
@@ -65,15 +68,26 @@ class CatalogueWriter:
             found, columns = self.guess_fields(found, ("label",))
             matches = [Match((name,), field) for name, field in columns.items()]
             written = {"description": found.description, "columns": _forms(columns)}
-        rows = {}
+        rows, new = {}, []
+        lacking = [key for key in columns if not any(match and match.path[0] == key for match in matches)]
+        old = {str(row.key): cells_of(own, row) for row in own.rows} if own else {}
         for name, cells in zip(reader.names(found, {}), reader.rows(found, matches), strict=True):
-            needed = [key for key, field in columns.items() if field.required and key not in cells]
+            kept = {}
+            if own and name and (before := old.get(row_key(name))) is not None:
+                kept = {str(key): cell for key, cell in before.items() if key in (*lacking, "steps")}
+                message = f"{quoted(name)} replaces the row of that name in the base's {own.name}"
+                message += f", and keeps its {listed(kept)}" if kept else ""
+                self.findings.remark(found.file, name.place.line, message)
+            elif name:
+                new.append(str(name))
+            needed = [key for key, field in columns.items() if field.required and key not in {*cells, *kept}]
             if name and (missing := [key for key in needed if not columns[key].type.is_prose]) and not cells.damaged:
                 hint = "fill it in, or add a column with that header"
                 self.report.error(name, "missing-key", f"{quoted(name)} has no {listed(missing, 'or')}", hint)
             if name:
                 row = {key: _cell(cell, columns[key]) for key, cell in cells.items()}
-                rows[row_key(name)] = {"label": str(name), **row, **dict.fromkeys(needed, "")}
+                rows[row_key(name)] = {"label": str(name), **row, **kept, **dict.fromkeys(needed, "")}
+        self.tell_defaults(found, new, {key: columns[key] for key in lacking})
         return own.name if own else found.name, {**{key: each for key, each in written.items() if each}, "rows": rows}
 
     def add_characters(self, found: FoundTable) -> None:
@@ -90,9 +104,26 @@ class CatalogueWriter:
             for name, field in guessed.items():
                 if name not in _BESIDE_THE_SHEET:
                     self.sheet[name] = _either(self.sheet[name], field) if name in self.sheet else field
+        new = []
         for written, sheet in zip(reader.names(found, self.character_names), reader.rows(found, matches), strict=True):
             if written:
                 self.characters[str(written)] = _plain(sheet)
+                if self.base and (stock := match_name(written, self.base.characters.stock)):
+                    message = f"the base has a {stock} too, which this changes; what is not given here stays as it is"
+                    self.findings.remark(found.file, written.place.line, message)
+                    self.characters[stock] = self.characters.pop(str(written))
+                elif "like" not in sheet:
+                    new.append(str(written))
+        stored = self.base.characters.stored if self.base else {}
+        given = {match.path[0] for match in matches if match}
+        self.tell_defaults(found, new, {name: field for name, field in stored.items() if name not in given})
+
+    def tell_defaults(self, found: FoundTable, names: list[str], lacking: Mapping[str, Field]) -> None:
+        """A default can make a giant a club's wielder at +0, so none is taken in silence."""
+        told = [_default_in_words(name, field) for name, field in lacking.items() if _has_telling_default(field)]
+        if names and told:
+            message = f"the list has no column for these, so for {listed(names, most=3)} the defaults stand: "
+            self.findings.remark(found.file, found.header(0).line, message + "; ".join(told))
 
     def sheet_forms(self) -> dict[str, Any]:
         """A field that some of the characters lack may be left out."""
@@ -113,6 +144,20 @@ class CatalogueWriter:
             name = as_name(f"own {name}", fields, "") if name in reserved else name
             fields[name] = _optional(field) if guessed.optional or not all(texts) else field
         return found, fields
+
+
+def _has_telling_default(field: Field) -> bool:
+    return not field.required and field.default not in (None, "", ()) and field.type.kind != "list"
+
+
+def _default_in_words(name: str, field: Field) -> str:
+    value = field.default
+    if field.type.kind == "boolean":
+        meaning = f" (yes would mean: {field.description.rstrip('.')})" if field.description and not value else ""
+        return f"{name} {'yes' if value else 'no'}{meaning}"
+    if field.type.kind == "record" and len(parts := set(map(as_text, value.entries.values()))) == 1:
+        return f"{name} all {parts.pop()}"
+    return f"{name} {as_text(value)}"
 
 
 def _fit(found: FoundTable, fields: Mapping[str, Field]) -> int:

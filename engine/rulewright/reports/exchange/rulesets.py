@@ -1,6 +1,5 @@
 """Writes the tables found in people's files as one tidy ruleset."""
 
-import dataclasses
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -8,27 +7,19 @@ from contextlib import suppress
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from typing_extensions import TypedDict
-
 from rulewright.compiler.checks.keys import gaps_in
-from rulewright.compiler.loading.garbage import collection_paused
 from rulewright.compiler.loading.layers import find_bundled
-from rulewright.compiler.loading.loader import load_text
-from rulewright.compiler.loading.table_files import read_tables
 from rulewright.language.budget import Budget
 from rulewright.language.keys import KeyIndex, Span
-from rulewright.language.limits import DEFAULT_LIMITS
 from rulewright.language.nodes import Report, lone_text
-from rulewright.language.problems import Error, Fault, quoted
+from rulewright.language.problems import Error, quoted
 from rulewright.language.program import Program
 from rulewright.readers.found import (
-    Choices,
     Findings,
     FoundRow,
     FoundTable,
     Link,
     Piece,
-    Remark,
     as_name,
     piece_as_template,
 )
@@ -38,39 +29,7 @@ from rulewright.reports.yaml_writing import to_yaml
 from .catalogues import CatalogueWriter
 
 PLACEHOLDER = "(missing from the source)"
-# An export from another program carries much that is not tables.
-SOURCE_LIMITS = dataclasses.replace(DEFAULT_LIMITS, file_bytes=10 * DEFAULT_LIMITS.file_bytes)
 _MOST_AT_ONCE = 100
-_GUESS_ALL = Choices()
-
-
-class ImportedJson(TypedDict):
-    """A ruleset made from tables, with how many rows each has, and notes on what was guessed or left out."""
-
-    source: str
-    tables: dict[str, int]
-    characters: list[str]
-    remarks: list[str]
-    columns: list[str]
-
-
-class Imported(NamedTuple):
-    yaml: str
-    tables: dict[str, int]
-    """How many rows each has."""
-    remarks: list[Remark]
-    characters: list[str]
-    columns: list[str]
-    """What a roll, key or weight column may be chosen from."""
-
-    def to_json(self) -> ImportedJson:
-        return {
-            "source": self.yaml,
-            "tables": self.tables,
-            "characters": self.characters,
-            "remarks": list(map(str, self.remarks)),
-            "columns": self.columns,
-        }
 
 
 class Base(NamedTuple):
@@ -81,20 +40,19 @@ class Base(NamedTuple):
     program: Program
 
 
-@collection_paused()
-def import_tables(
-    files: Iterable[tuple[str, bytes]],
-    name: str,
-    choices: Choices = _GUESS_ALL,
-    as_characters: bool | None = None,
-    base: Base | None = None,
-) -> Imported:
+class Written(NamedTuple):
+    yaml: str
+    tables: dict[str, int]
+    """How many rows each has."""
+    characters: dict[str, Any]
+
+
+def write_ruleset(
+    findings: Findings, name: str, as_characters: bool | None, base: Base | None, catalogues: CatalogueWriter
+) -> Written:
     """Unless `as_characters` says, named rows become stock characters where they fit the base's sheet best."""
-    findings = Findings(choices._replace(by_name=True) if as_characters else choices)
-    texts = _read_all(files, findings)
-    catalogues = CatalogueWriter(findings, texts, base.program if base else None, SOURCE_LIMITS)
     writer, tables = _Writer(findings, base.program.tables if base else ()), dict[str, Any]()
-    with suppress(Report.Full), Budget(SOURCE_LIMITS):
+    with suppress(Report.Full), Budget(catalogues.limits):
         for found in findings.tables:
             if not found.is_named and as_characters:
                 raise Error(f"{found.file}: {found.title} has no column of names; add one, headed Name")
@@ -108,25 +66,7 @@ def import_tables(
     catalogues.finish()
     parts = {"sheet": catalogues.sheet_forms(), "characters": catalogues.characters, "tables": tables}
     text = to_yaml(_heading(name, base, findings)) + "".join(_section(key, each) for key, each in parts.items() if each)
-    _check(text, name, base)
-    sizes = {key: len(table["rows"]) for key, table in tables.items()}
-    return Imported(text, sizes, findings.remarks, list(catalogues.characters), list(dict.fromkeys(findings.headers)))
-
-
-def _read_all(files: Iterable[tuple[str, bytes]], findings: Findings) -> dict[str, str]:
-    texts = {}
-    for file, data in files:
-        try:
-            texts[file] = read_tables(data, file, SOURCE_LIMITS, findings)
-        except Fault as fault:
-            raise fault.about(f"{file}:").as_error() from None
-    try:
-        findings.check_choices()
-    except Fault as fault:
-        raise fault.as_error() from None
-    if errors := [remark for remark in findings.remarks if remark.is_error]:
-        raise Error("\n".join(map(str, errors[:20])))
-    return texts
+    return Written(text, {key: len(table["rows"]) for key, table in tables.items()}, catalogues.characters)
 
 
 def _add_rows(table: dict[str, Any], more: dict[str, Any], found: FoundTable, findings: Findings) -> None:
@@ -143,13 +83,13 @@ def _heading(name: str, base: Base | None, findings: Findings) -> dict[str, Any]
         "name": re.sub(r"[-_]", " ", name).strip().capitalize() or "Imported",
     }
     if base:
-        heading["extends"] = stack if len(stack := _bundled_stack(base)) > 1 else base.name
+        heading["extends"] = stack if len(stack := bundled_stack(base)) > 1 else base.name
     if findings.credits:
         heading["source"] = findings.credits[0] if len(findings.credits) == 1 else findings.credits
     return heading
 
 
-def _bundled_stack(base: Base) -> list[str]:
+def bundled_stack(base: Base) -> list[str]:
     parts = base.name.split("+")
     return parts if all(map(find_bundled, parts)) else []
 
@@ -159,14 +99,6 @@ def _section(key: str, entries: dict[str, Any]) -> str:
         "".join(f"  {line}\n" for line in to_yaml({name: each}).split("\n")[:-1]) for name, each in entries.items()
     )
     return f"\n{key}:\n" + ("\n" if key == "tables" else "").join(blocks)
-
-
-def _check(text: str, name: str, base: Base | None) -> None:
-    """Text cannot extend a file, so there the cells' own checks against that base must do."""
-    if base is None or _bundled_stack(base):
-        for problem in load_text(text, name, DEFAULT_LIMITS, check_example=None).problems:
-            if problem.severity == "error":
-                raise Error(f"these tables do not make a usable ruleset: {problem.message}; {problem.hint}")
 
 
 class _Writer:
