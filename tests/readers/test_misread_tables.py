@@ -94,7 +94,7 @@ def test_a_dash_among_figures_is_an_empty_cell(dash):
 
 
 def test_a_dash_after_every_roll_only_parts_it_from_its_result():
-    assert imported("1 - 2d6\n2 - 30\n3 - 4\n")[0]["tables"]["pasted"]["rows"] == {1: "2d6", 2: "30", 3: "4"}
+    assert imported("1-2 - 2d6\n3-4 - 30\n")[0]["tables"]["pasted"]["rows"] == {"1-2": "2d6", "3-4": "30"}
 
 
 @pytest.mark.parametrize(
@@ -177,7 +177,7 @@ def test_a_draft_comes_to_extend_the_kit_that_its_list_is_for(before, wanted, af
 
 
 def test_a_list_for_a_kit_makes_a_sound_draft_and_one_for_another_game_is_refused():
-    merged = pasted("Name,Like\nGuard,\n", f"{HEAD}extends: torg\n", extends="torg-kit", **{"as": "characters"})
+    merged = pasted("Name\tLike\nGuard\t\n", f"{HEAD}extends: torg\n", extends="torg-kit", **{"as": "characters"})
     assert merged["extends"] == "torg-kit"
     assert "Guard" in merged["added"][0]
     assert not rulewright.loads(merged["source"]).problems

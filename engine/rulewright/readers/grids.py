@@ -112,9 +112,7 @@ class _GridReader(Columns):
             self.findings.guessed(self.file, self.line, "this table has no column of rolls, so it was left out", "key")
             return []
         if is_priced and not any(self.header) and not any(map(self.choices.of, ROLES)):
-            message = (
-                "these rows have no header, so nothing tells what their figures are; add one that starts with Name"
-            )
+            message = "these rows have no header, so their figures are unknown; add one, such as Name, Damage"
             if self.choices.needs_headers:
                 self.remark(self.line, message, is_error=True)
             else:
@@ -133,13 +131,12 @@ class _GridReader(Columns):
     def named(self, key: int) -> list[FoundTable]:
         columns, rows = [at for at in range(self.width) if at != key], []
         seen = Counter[str]()
+        may_have_headings = self.choices.by_name is None and len(columns) > (0 if self.in_prose else 1)
         for row in self.rows:
             cells = [row[at] for at in columns]
             if row is self.rows[-1] and as_key(row[key].text) in ("total", "totals", "sum"):
                 self.remark(row[key].line, "this row of totals was left out")
-            elif (
-                self.choices.by_name is None and len(cells) > 1 - self.in_prose and not any(each.text for each in cells)
-            ):
+            elif may_have_headings and not any(each.text for each in cells):
                 self.remark(row[key].line, f"{quoted(row[key].text)} stands alone, so it was left out as a heading")
             elif as_key(row[key].text):
                 name = " ".join(row[key].text.split())

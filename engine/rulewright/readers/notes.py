@@ -20,6 +20,7 @@ _LONGEST_TITLE = 60
 _BULLET = re.compile(r"[-*+•–]\s+")
 _BROKEN_WORD = re.compile(r"([^\W\d_]{1,40})[-‐\xad]$")
 _WORD_END = re.compile(r"\s*([a-zß-ÿ]+)")
+_SENTENCE_END = re.compile(r'[a-z]{2}[.!?][*_"”)]*( |$)')
 _RULE = re.compile(r"(?m)^[ >]*\|? *:?-+:? *(?:\| *:?-+:? *)+\|? *$")
 
 
@@ -94,7 +95,7 @@ def read_lines(text: str, file: str, title: str, findings: Findings) -> None:
 
 def _is_prose(lines: list[Cell]) -> bool:
     """Paragraphs: sentences with empty lines between them, or that run on from one line to the next."""
-    if not any(line.text.rstrip('*_"”)').endswith((".", "!", "?")) and " " in line.text for line in lines):
+    if not any(_SENTENCE_END.search(line.text) and line.text.count(" ") > 2 for line in lines):
         return False
     signs = sum(
         after.line > one.line + 1 or (len(one.text) > 40 and one.text[-1] not in ".!?" and after.text[0].islower())
@@ -127,7 +128,7 @@ def _read_run(lines: list[Cell], file: str, title: str, findings: Findings) -> N
     lines = [
         line._replace(text=line.text[found.end() :]) if (found := _BULLET.match(line.text)) else line for line in lines
     ]
-    matches = [_KEYED_LINE.fullmatch(line.text) for line in lines]
+    matches = [_keyed(line.text) for line in lines]
     if findings.choices.weight == "1" and any(matches):
         read_grid([_parts(line, found) for line, found in zip(lines, matches, strict=True)], file, title, findings)
         return
@@ -171,6 +172,13 @@ def _read_run(lines: list[Cell], file: str, title: str, findings: Findings) -> N
         else:
             above.append(line)
     _read_keyed(above, grid, file, title, findings)
+
+
+def _keyed(line: str) -> re.Match[str] | None:
+    """`6 — 3` runs backwards, so it is a roll, an empty cell and a figure."""
+    found = _KEYED_LINE.fullmatch(line)
+    is_backwards = found and " " in found[1] and not read_span(found[1])
+    return re.fullmatch(r"(\d+) +(.*)", line) if is_backwards else found
 
 
 def _parts(line: Cell, found: re.Match[str] | None) -> list[Cell]:

@@ -54,9 +54,7 @@ class HtmlTable:
                 kept = [[_over(top, under) for top, under in zip(laid[0], cells, strict=False)]]
             elif width > 1 and (len(row) == 1 < row[0].across or _is_heading(row, rows)):
                 text = " | ".join(box.cell.text for box in row if box.cell.text)
-                findings.remark(
-                    file, row[0].line, f'"{text}" is a heading or a note among the rows, so it was left out'
-                )
+                findings.remark(file, row[0].line, f'"{text}" is a heading or a note, so it was left out')
             else:
                 kept.append(cells)
         read_grid(kept, file, title, findings, in_prose=all(box.is_header for box in rows[0]))
@@ -105,6 +103,7 @@ class _Parser(HTMLParser):
         self.tables: list[HtmlTable] = []
         self.open: list[HtmlTable] = []
         self.heading: list[str] = []
+        self.in_heading = False
         self.text: list[str] = []
         """Where the text now being read belongs."""
         self.outer: list[str] = []
@@ -121,9 +120,10 @@ class _Parser(HTMLParser):
             self.outer, self.text = self.text, []
         elif tag in _BREAKS:
             self.text.append("\n")
+        elif tag in _HEADINGS:
+            self.heading, self.in_heading = [], True
         elif not self.open:
-            if tag in _HEADINGS:
-                self.text = self.heading = []
+            return
         elif tag == "caption":
             self.text = self.open[-1].caption
         elif tag == "tr":
@@ -141,8 +141,12 @@ class _Parser(HTMLParser):
             self.open.pop().last_line = self.getpos()[0]
         if tag in ("script", "style"):
             self.text = self.outer
-        elif tag in ("table", "caption", "tr", "td", "th") or (tag in _HEADINGS and not self.open):
+        elif tag in ("table", "caption", "tr", "td", "th"):
             self.text = []
+        elif tag in _HEADINGS:
+            self.in_heading = False
 
     def handle_data(self, data: str) -> None:
         self.text.append(data.replace("\n", " "))
+        if self.in_heading:
+            self.heading.append(data)

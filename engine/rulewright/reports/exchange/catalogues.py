@@ -75,7 +75,7 @@ class CatalogueWriter:
             kept = {}
             if own and name and (before := old.get(row_key(name))) is not None:
                 kept = {str(key): cell for key, cell in before.items() if key in (*lacking, "steps")}
-                message = f"{quoted(name)} replaces the row of that name in the base's {own.name}"
+                message = f"{quoted(name)} replaces the row of that name in {own.name}"
                 message += f", and keeps its {listed(kept)}" if kept else ""
                 self.findings.remark(found.file, name.place.line, message)
             elif name:
@@ -109,20 +109,21 @@ class CatalogueWriter:
             if written:
                 self.characters[str(written)] = _plain(sheet)
                 if self.base and (stock := match_name(written, self.base.characters.stock)):
-                    message = f"the base has a {stock} too, which this changes; what is not given here stays as it is"
+                    message = f"there is a {stock} already, which this changes; what is not given here stays as it is"
                     self.findings.remark(found.file, written.place.line, message)
                     self.characters[stock] = self.characters.pop(str(written))
                 elif "like" not in sheet:
                     new.append(str(written))
         stored = self.base.characters.stored if self.base else {}
         given = {match.path[0] for match in matches if match}
+        given.update(self.base.characters.default_from if self.base else ())
         self.tell_defaults(found, new, {name: field for name, field in stored.items() if name not in given})
 
     def tell_defaults(self, found: FoundTable, names: list[str], lacking: Mapping[str, Field]) -> None:
         """A default can make a giant a club's wielder at +0, so none is taken in silence."""
         told = [_default_in_words(name, field) for name, field in lacking.items() if _has_telling_default(field)]
         if names and told:
-            message = f"the list has no column for these, so for {listed(names, most=3)} the defaults stand: "
+            message = f"{listed(names, most=3)} will have the defaults for what the list lacks: "
             self.findings.remark(found.file, found.header(0).line, message + "; ".join(told))
 
     def sheet_forms(self) -> dict[str, Any]:
