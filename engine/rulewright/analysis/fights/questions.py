@@ -65,7 +65,7 @@ def meant_by(typed: str, questions: list[Question]) -> list[Question]:
 class FightAnswers(Answers):
     """A character's own answer wins over the side's, and the side's over everyone's."""
 
-    __slots__ = ("_answers", "_cast", "_has_personal", "_program", "notes", "turn")
+    __slots__ = ("_answers", "_cast", "_has_personal", "_program", "key", "notes", "scripted", "turn")
 
     def __init__(self, given: Any, program: Program, cast: Cast, sides: Mapping[str, list[str]]) -> None:
         if given is not None and not isinstance(given, Mapping):
@@ -74,6 +74,8 @@ class FightAnswers(Answers):
         self._program, self._cast = program, cast
         self.turn = ""
         """Whose turn it is. A question that is put to no character is theirs."""
+        self.scripted: dict[str, list[Value]] = {}
+        """By question, answers that are used up before any other counts."""
         self.notes: list[str] = []
         self._answers: dict[int, dict[str, Expression]] = {}
         questions, entries = questions_in(program) if given else [], []
@@ -92,6 +94,8 @@ class FightAnswers(Answers):
             elif len([each for each in meant if each.key not in apart]) > 1:
                 self.notes.append(f"{typed} answers {len(meant)} different questions. To answer one: {_told(meant)}")
         self._has_personal = any(self.is_personal(each.ask) for each in program.asked)
+        self.key = repr(given or None), tuple((side, *names) for side, names in sides.items() if self._has_personal)
+        """Equal where the answers are, under one ruleset."""
 
     def _take(self, names: list[str], typed: str, meant: list[Question], answer: Any) -> list[Question]:
         """Those that the answer fits. Whether or not it comes up, it must fit one."""
@@ -130,6 +134,8 @@ class FightAnswers(Answers):
         return bool(own) and (len(own) < len(self._cast.characters) or len(set(own.values())) > 1)
 
     def answer_to(self, ask: Ask, whose: Callable[[], str | None], frame: Mapping[str, Value]) -> Value:
+        if script := self.scripted.get(ask.target):
+            return script.pop(0)
         if not (own := self.at(ask)):
             return NO_DEFAULT
         expression = own.get(self.asker(whose(), self.turn))
