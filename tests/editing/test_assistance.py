@@ -192,7 +192,7 @@ def test_a_fix_mends_its_problem(slip, right):
     (fix,) = problems(document)[0]["fixes"]
     start, end = (document.offset(fix["range"][side]) for side in ("start", "end"))
     assert document.text[:start] + fix["text"] + document.text[end:] == step(right)
-    assert problems(Document(step(right))) == []
+    assert {each["code"] for each in problems(Document(step(right)))} <= {"unused-name"}  # the draft has idle names
 
 
 def test_the_outline_survives_a_broken_line():

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from rulewright.characters.state import OWN_EVENTS
 from rulewright.compiler.loading import shipped
+from rulewright.compiler.loading.shipped import Schema, schema_under
 from rulewright.compiler.loading.validation import keys_of_verb
 from rulewright.compiler.verbs.registry import VERBS
 from rulewright.language.budget import Budget
@@ -14,7 +15,7 @@ from rulewright.language.program import Program
 from rulewright.reports.listing import bundled
 
 from . import names
-from .cursor import Cursor, Keys, Schema, cursor_at, schema_under, types_of
+from .cursor import Cursor, Keys, cursor_at, types_of
 from .documents import Document
 from .mending import MARKER, mended
 from .names import Name

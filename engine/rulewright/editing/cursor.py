@@ -1,15 +1,15 @@
 """Where in a ruleset the cursor stands, and what the schema says of that place."""
 
 import re
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from rulewright.compiler.loading import shipped
+from rulewright.compiler.loading.shipped import Schema, schema_under
 from rulewright.language.nodes import Map, Node, Seq, Text
 
 from .documents import Document
 from .mending import MARKER, marked
 
-Schema = dict[str, Any]
 Keys = tuple[str | int, ...]
 
 
@@ -97,12 +97,6 @@ def _way_to_marker(node: Node) -> list[tuple[Map | Seq, str | int]]:
         if way := _way_to_marker(child):
             return [(node, key), *way]
     return []
-
-
-def schema_under(schema: Schema, key: str | int, root: Schema) -> Schema:
-    found = schema.get("items") if isinstance(key, int) else schema.get("properties", {}).get(key)
-    found = found or (isinstance(key, str) and schema.get("additionalProperties")) or {}
-    return {**root["$defs"][found["$ref"].rpartition("/")[2]], **found} if "$ref" in found else found
 
 
 def types_of(schema: Schema) -> list[str]:

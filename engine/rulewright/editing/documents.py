@@ -115,4 +115,5 @@ class Document(Lines):
 
 def path_of(file: str) -> Path:
     """Of a file as problems and definitions name it, when the document has a path."""
-    return next((path for path in shipped.bundled_paths().values() if shipped.bundled_name(path) == file), Path(file))
+    paths = (*shipped.bundled_paths().values(), *shipped.part_paths().values())
+    return next((path for path in paths if shipped.bundled_name(path) == file), Path(file))

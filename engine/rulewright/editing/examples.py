@@ -7,7 +7,7 @@ from typing import Any
 
 from rulewright.api.rulesets import Ruleset
 from rulewright.language.problems import Error
-from rulewright.play.runs import Result
+from rulewright.play.runs import Result, run_of
 from rulewright.reports.yaml_writing import OneLine, to_yaml
 
 from .shapes import ExampleChange
@@ -26,7 +26,7 @@ def example_of(rules: Ruleset, run: ExampleChange, name: str) -> str:
 
 
 def _changed_sheets(result: Result) -> Iterator[tuple[str, Any]]:
-    before, after = result._task.cast, result._cast
+    before, after = run_of(result).task.cast, run_of(result).cast
     if before is None or after is None:
         return
     for name, described in result.characters.items():

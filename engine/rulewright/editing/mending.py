@@ -9,6 +9,7 @@ from rulewright.compiler.loading.garbage import collection_paused
 from rulewright.compiler.loading.yaml_tree import read_tree
 from rulewright.language.limits import DEFAULT_LIMITS
 from rulewright.language.nodes import Map, Report, Source
+from rulewright.language.problems import swap_of
 
 from .documents import Lines
 
@@ -53,8 +54,12 @@ def mended(text: str, name: str) -> Map | None:
         line = text[start:end]
         if MARKER in line or not line.strip():
             return None
-        swap = errors[0]._swap
-        text = text[:start] + (line.replace(*swap, 1) if swap and swap[0] in line else "") + text[end:]
+        swap = swap_of(errors[0])
+        text = (
+            text[:start]
+            + (line.replace(*swap, 1) if swap and swap[0] in line and "\n" not in swap[1] else "")
+            + text[end:]
+        )
     return None
 
 

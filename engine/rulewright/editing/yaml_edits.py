@@ -8,7 +8,7 @@ import yaml
 
 from rulewright.language.nodes import Map, Node, Place, Seq, Source, Text, plain, text_at
 from rulewright.language.problems import Error
-from rulewright.reports.yaml_writing import to_yaml
+from rulewright.reports.yaml_writing import OneLine, to_yaml
 
 from .cursor import Keys
 from .documents import Lines
@@ -111,6 +111,15 @@ class YamlText:
             end = self.block((*keys, at - 1)).end
         self._splice(end, end, "\n" + " " * indent, item, indent)
         return (*keys, at)
+
+    def add_word(self, keys: Keys, word: str) -> None:
+        """To a list of words, which stays on one line unless it was written in several."""
+        old = self.get(keys)
+        if isinstance(old, Seq) and not old.bracketed:
+            self.insert(keys, to_yaml([bare(word)]))
+        else:
+            words = old if isinstance(old, Seq) else [old] if old else []
+            self.put(keys, to_yaml({bare(keys[-1]): OneLine([*words, bare(word)])}))
 
     def remove(self, keys: Keys) -> int:
         """Gives the offset at which it was."""

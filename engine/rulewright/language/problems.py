@@ -45,7 +45,7 @@ def nearest(name: str, known: Iterable[str], cutoff: float = 0.66) -> str | None
     from difflib import get_close_matches
     from itertools import islice
 
-    by_folded = {folded(each)[:40]: each for each in islice(known, 300)}
+    by_folded = {folded(each)[:40]: each for each in islice(known, 2000)}
     close = get_close_matches(folded(name)[:40], by_folded, n=1, cutoff=cutoff)
     return by_folded[close[0]] if close else None
 
@@ -147,6 +147,16 @@ class Problem:
         first, *more = printable(self.hint).split("\n")
         lines = [heading, f"{self.line:>5} | {printable(shown)}", f"      | {carets} {first}"]
         return "\n".join(line.rstrip() for line in [*lines, *(f"      | {each}" for each in more)])
+
+
+def width_of(problem: Problem) -> int:
+    """How many characters it underlines."""
+    return max(1, problem._width)
+
+
+def swap_of(problem: Problem) -> tuple[str, str] | None:
+    """The text that starts in its line, and what its hint would put there."""
+    return problem._swap
 
 
 class Error(Exception):

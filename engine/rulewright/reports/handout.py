@@ -5,6 +5,7 @@ from typing import Any
 
 from rulewright.compiler.declarations import is_true
 from rulewright.compiler.loading.changes import POSITIONS
+from rulewright.explanation import explain
 from rulewright.language.budget import Budget
 from rulewright.language.fields import Field, Type
 from rulewright.language.inputs import BOOLEANS
@@ -158,7 +159,7 @@ def _example(program: Program, procedure: str, node: Map) -> str:
     try:
         with Budget(program.limits):
             plan = plan_of(program, Example(node, procedure))
-            result = plan.task and play(plan.task, plan.answers, plan.dice, defaults=True)
+            result = plan.task and play(plan.task, plan.answers, plan.dice, defaults=True, explainer=explain)
     except (Unusable, Error):
         return ""
     if not result or result.needs:

@@ -1,6 +1,7 @@
 """The language server, over real pipes."""
 
 import asyncio
+import subprocess
 from contextlib import contextmanager
 
 import pytest
@@ -19,14 +20,16 @@ RULE = HEAD + "extends: base.yaml\nchanges:\n  - in: hit\n    after: roll\n    s
 
 
 @contextmanager
-def session(encoding, *flags):
+def session(encoding, *flags, folders=None):
     """The client's event loop has a thread of its own, since the browser tests leave one running in this one."""
     capabilities = client_capabilities("neovim")
     capabilities.general = types.GeneralClientCapabilities(position_encodings=[encoding])
     with start_blocking_portal() as portal:
         client = portal.call(ClientServerConfig(server_command=[*COMMAND, "lsp", *flags]).start)
         client.run = portal.call
-        started = portal.call(client.initialize_session, types.InitializeParams(capabilities))
+        started = portal.call(
+            client.initialize_session, types.InitializeParams(capabilities, workspace_folders=folders)
+        )
         assert started.capabilities.position_encoding == encoding
         yield client
         portal.call(client.shutdown_session)
@@ -148,3 +151,16 @@ def test_it_survives_damaged_files_and_positions_that_are_not_there(client, tmp_
         assert file.ask("documentSymbol") is not None
         file.problems()
     assert answered == 12
+
+
+def test_any_workspace_folder_is_a_root_and_exit_without_shutdown_fails(tmp_path):
+    second = tmp_path / "Règles #2"
+    (second / "house").mkdir(parents=True)
+    (second / "base.yaml").write_text(BASE, encoding="utf-8")
+    folders = [types.WorkspaceFolder(each.as_uri(), each.name) for each in (tmp_path / "first", second)]
+    with session("utf-16", folders=folders) as client:
+        rule = File(client, second / "house" / "rule.yaml", RULE.replace("base.yaml", "../base.yaml"))
+        assert [each.code for each in rule.problems()] == ["unknown-name"]
+    notice = b'{"jsonrpc": "2.0", "method": "exit"}'
+    said = b"Content-Length: %d\r\n\r\n%b" % (len(notice), notice)
+    assert subprocess.run([*COMMAND, "lsp"], input=said, capture_output=True, timeout=60).returncode == 1

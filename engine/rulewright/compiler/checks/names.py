@@ -1,12 +1,21 @@
 """What a GM may call things."""
 
 import re
+from collections.abc import Iterable
 
 from rulewright.language.expressions.parser import KEYWORDS, reads_as_dice
 from rulewright.language.nodes import Report, Text
-from rulewright.language.problems import quoted
+from rulewright.language.problems import nearest, quoted
 
 _NAME = re.compile(r"[^\W\d]\w{0,99}")
+_NUMBERS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
+
+
+def meant_by(name: str, known: Iterable[str]) -> str | None:
+    """What an expression's unknown name most likely stands for."""
+    if name.lower() in _NUMBERS:
+        return str(_NUMBERS.index(name.lower()))
+    return nearest(name, known) or nearest(name, ("none", "true", "false"), cutoff=0.75)
 
 
 def check_name(name: Text, report: Report) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from rulewright.language.inputs import BOOLEANS
 from rulewright.language.keys import Key, Span, parse_key
 from rulewright.language.nodes import (
     Map,
@@ -13,15 +14,17 @@ from rulewright.language.nodes import (
     copied,
     items,
     map_at,
+    mappings_in,
     section,
     seq_at,
     text_at,
 )
-from rulewright.language.problems import Fault, quoted, suggest
+from rulewright.language.problems import Fault, Problem, quoted, suggest
 from rulewright.language.reach import is_percentile, table_reach
 
 from .changes import Changes
 from .layers import Layer
+from .namesakes import is_later
 
 _IDENTITY = ("format", "id", "name", "version", "description", "source")
 _ADDED_TO = ("inputs", "outputs", "columns", "fields", "modifiers", "triggers", "sheet", "types", "labels", "fight")
@@ -32,13 +35,15 @@ def combine(layers: list[Layer], report: Report) -> Map:
     top = layers[-1].tree
     combined = map_at(top.place, {key: value for key, value in top.items() if key in _IDENTITY})
     changes = Changes(combined, report)
+    removed: dict[str, set[str]] = {}
     for layer in layers:
-        merger = _Merger(layer, report)
+        merger = _Merger(layer, report, removed)
         merger.top_level(combined)
         changes.apply(layer, merger.may_replace)
         combined.damaged |= layer.tree.damaged
     changes.finish()
     _pass_inputs_down(section(combined, "procedures"), report)
+    _put_out(combined)
     credited = [each for layer in reversed(layers) for each in items(layer.tree, "source")]
     if len(credited) > len(items(top, "source")):
         combined[text_at("source", top.place)] = seq_at(top.place, credited)
@@ -57,6 +62,46 @@ def _pass_inputs_down(procedures: Map, report: Report) -> None:
                 report.error(caller, "unknown-procedure", message, suggest(caller, procedures))
 
 
+def _put_out(tree: Map) -> None:
+    """A condition with `puts_out` adds itself to whatever else puts a character out of the fight."""
+    for name, condition in section(tree, "conditions").items():
+        if not isinstance(condition, Map) or not BOOLEANS.get(condition.get("puts_out", "").lower()):
+            continue
+        test = f"has(self, {name})"
+        tree.setdefault(text_at("out_when", name.place), text_at(test, name.place))
+        for key in ("out_when", "defeated_when"):
+            if isinstance(old := tree.get(key), Text) and test not in old.split(" or "):
+                tree[key] = text_at(f"({old}) or {test}" if " if " in old else f"{old} or {test}", old.place)
+
+
+def traced_to_removals(problems: list[Problem], layers: list[Layer]) -> list[Problem]:
+    """Where a base still names a row that a house rule removes, the house rule is the file to mend."""
+    tables = ((layer, table) for layer in layers for table in section(layer.tree, "tables").values())
+    removals: list[tuple[Layer, Text]] = [
+        (layer, key) for layer, table in tables if isinstance(table, Map) for key in items(table, "remove")
+    ]
+
+    def traced(problem: Problem) -> Problem:
+        for layer, key in removals:
+            if quoted(key) in problem.message and problem.file in (each.name for each in layer.inherited):
+                message = f"{problem.file}:{problem.line} still uses the row {quoted(key)}"
+                return key.place.problem("row-in-use", message, "keep the row, or also change what uses it")
+        return problem
+
+    return list(map(traced, problems))
+
+
+def _retire(combined: Map, name: str, old: Node) -> None:
+    """Those who were like a stock character keep its values, and the examples that starred it go with it."""
+    for sheet in combined["characters"].values():
+        if isinstance(sheet, Map) and isinstance(old, Map) and sheet.get("like") == name:
+            del sheet["like"]
+            sheet.update({key: copied(old[key]) for key in old if key not in (*sheet, "label", "description")})
+    for owner in (combined, *section(combined, "procedures").values()):
+        if examples := items(owner, "examples"):
+            examples[:] = [each for each in examples if name not in (part.get("like") for part in mappings_in(each))]
+
+
 def _nodes_in(node: Node) -> Iterator[Node]:
     yield node
     for child in node.values() if isinstance(node, Map) else node if isinstance(node, Seq) else ():
@@ -64,8 +109,10 @@ def _nodes_in(node: Node) -> Iterator[Node]:
 
 
 class _Merger:
-    def __init__(self, layer: Layer, report: Report) -> None:
+    def __init__(self, layer: Layer, report: Report, removed: dict[str, set[str]]) -> None:
         self.layer = layer
+        self.removed = removed
+        """The keys that each table has lost, since two house rules may well remove the same row."""
         self.report = report
         self.known: set[Source] = layer.own | layer.inherited
 
@@ -82,6 +129,8 @@ class _Merger:
             target[key] = value
 
     def top_level(self, combined: Map) -> None:
+        for name in items(self.layer.tree, "replaces"):
+            self.take_out(combined, name)
         for key in self.layer.tree:
             if key == "options":
                 self.options(_open(combined, key), section(self.layer.tree, key))
@@ -89,12 +138,27 @@ class _Merger:
                 self.events(_open(combined, key))
             elif key == "characters":
                 self.characters(_open(combined, key), section(self.layer.tree, key))
+            elif key == "triggers":
+                self.triggers(_open(combined, key), section(self.layer.tree, key))
             elif key in _SECTIONS:
                 entries = section(self.layer.tree, key)
                 for name in entries:
                     self.entry(_open(combined, key), name, _open(entries, name), _SECTIONS[key])
-            elif key not in (*_IDENTITY, "extends", "changes"):
+            elif key not in (*_IDENTITY, "extends", "overrides", "replaces", "changes"):
                 self.part(combined, self.layer.tree, key, "the ruleset")
+
+    def take_out(self, combined: Map, name: Text) -> None:
+        """Makes way for an entry that this file writes anew."""
+        parts = [part for part in ("characters", *_SECTIONS) if name in section(self.layer.tree, part)]
+        if not (shared := [part for part in parts if name in section(combined, part)]):
+            message = f"{'the base' if parts else 'this file'} has nothing called {quoted(name)}"
+            own = (each for part in ("characters", *_SECTIONS) for each in section(self.layer.tree, part))
+            self.report.error(name, "unknown-name", message, suggest(name, own if not parts else (), "take it out"))
+        for part in shared:
+            if self.may_replace(combined[part][name], name, name):
+                old = combined[part].pop(name)
+                if part == "characters":
+                    _retire(combined, name, old)
 
     def options(self, options: Map, new: Map) -> None:
         for name, value in new.items():
@@ -117,6 +181,15 @@ class _Merger:
             for key in () if old is new else new:
                 self.part(old, new, key, name)
 
+    def triggers(self, triggers: Map, new: Map) -> None:
+        """Steps for an event that the base was released with no steps for go after any that it has gained."""
+        for event, steps in new.items():
+            is_added = event in triggers and is_later("triggers", triggers.key(event))
+            if is_added and event not in items(self.layer.tree, "overrides"):
+                triggers[event] = seq_at(steps.place, [*triggers[event], *steps])
+            else:
+                self.put(triggers, event, steps, f"{quoted(event)} in the triggers of the ruleset")
+
     def characters(self, stock: Map, new: Map) -> None:
         for name, sheet in new.items():
             self.values(stock, name, sheet, f"the stock character {name}")
@@ -132,6 +205,11 @@ class _Merger:
     def entry(self, entries: Map, name: Text, new: Map, noun: str) -> None:
         old = entries.setdefault(name, new)
         if old is new:
+            if "remove" in new:
+                others = [each for each in entries if each != name]
+                message = f"the base has no table {quoted(name)} to remove rows from"
+                self.report.error(name, "unknown-table", message, suggest(name, others))
+                new.damaged = True
             return
         if entries.key(name).place.source not in self.known:
             self.may_replace(entries.key(name), name, f"the {noun} {name}")
@@ -139,10 +217,12 @@ class _Merger:
         old.damaged |= new.damaged
         if noun == "function" and "inputs" in new:
             old.pop("inputs", None)  # they are given by position, so new ones stand in their place
+        if "remove" in new:
+            self.remove_rows(old, items(new, "remove"), name)
         for key, value in new.items():
             if key == "rows" and isinstance(value, Map) and isinstance(old.get("rows"), Map):
                 self.rows(old, value, name)
-            else:
+            elif key != "remove":
                 self.part(old, new, key, name)
 
     def part(self, old: Map, new: Map, key: Text, owner: str) -> None:
@@ -156,6 +236,18 @@ class _Merger:
         else:
             self.put(old, key, new[key], f"the {key} of {owner}")
 
+    def remove_rows(self, table: Map, keys: list[Text], name: str) -> None:
+        percentile = is_percentile(table_reach(table))
+        for key in keys:
+            rows = section(table, "rows")
+            if any(_covers(_key(key, percentile), _key(each, percentile)) for each in rows):
+                self.rows(table, map_at(key.place, {key: key}), name)
+                del table["rows"][key]
+            elif key not in self.removed.setdefault(name, set()):
+                hint = suggest(key, rows) if rows else "its rows are a list, so write the list again without it"
+                self.report.error(key, "no-row", f"{name} has no row {quoted(key)} to remove", hint)
+            self.removed.setdefault(name, set()).add(key)
+
     def rows(self, table: Map, new: Map, name: str) -> None:
         percentile = is_percentile(table_reach(table))
         rows = [(_key(written, percentile), written, row) for written, row in table["rows"].items()]
@@ -164,7 +256,7 @@ class _Merger:
             kept = []
             for old in rows:
                 both_spans = isinstance(key, Span) and isinstance(old[0], Span)
-                if not (key.overlaps(old[0]) if both_spans else key == old[0]):  # type: ignore[union-attr, arg-type]
+                if not _covers(key, old[0]):
                     kept.append(old)
                     continue
                 self.may_replace(old[2], written, f"row {written} of {name}")
@@ -173,6 +265,10 @@ class _Merger:
             rows = kept
         ordered = sorted(rows + added, key=lambda row: row[0].low if isinstance(row[0], Span) else float("inf"))
         table["rows"] = map_at(table["rows"].place, {written: row for _, written, row in ordered})
+
+
+def _covers(key: Key, other: Key) -> bool:
+    return key.overlaps(other) if isinstance(key, Span) and isinstance(other, Span) else key == other
 
 
 def _key(written: Text, percentile: bool) -> Key:

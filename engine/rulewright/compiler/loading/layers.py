@@ -44,7 +44,14 @@ def stack_parts(name: str, folder: Path | None) -> list[str]:
 class Reader:
     """With no `root`, nothing is read but the bundled rulesets."""
 
-    def __init__(self, root: Path | None, limits: Limits, report: Report, snapshot: Snapshot | None) -> None:
+    def __init__(
+        self,
+        root: Path | None,
+        limits: Limits,
+        report: Report,
+        snapshot: Snapshot | None,
+        renamed: dict[str, str] | None = None,
+    ) -> None:
         self.root = root
         self.limits = limits
         self.report = report
@@ -52,6 +59,8 @@ class Reader:
         self.sources: list[Source] = []
         self.paths: list[Path] = []
         self.snapshot: Snapshot = dict(snapshot or {})
+        self.renamed = renamed or {}
+        """Text to read in place of bundled files, by their names."""
         self.complete = True
         self.all_validated = True
         """Every file is a bundled one that the tests have already checked."""
@@ -89,6 +98,9 @@ class Reader:
         return data
 
     def read_source(self, source: Source, path: Path | None) -> Layer | None:
+        is_validated = path is not None and shipped.is_validated(source.text)
+        if path and shipped.bundled_name(path) in self.renamed:
+            source = Source(source.name, self.renamed[source.name])
         self.sources.append(source)
         tree = read_tree(source, self.limits, self.report)
         if not isinstance(tree, Map):
@@ -98,7 +110,7 @@ class Reader:
                 )
             self.complete = False
             return None
-        if path is None or not shipped.is_validated(source.text):
+        if not is_validated:
             self.all_validated = False
             validate(tree, self.report)
         layer = Layer(tree, {source})
@@ -131,7 +143,9 @@ class Reader:
         self.layers.append(Layer(tree, {source}, {each for layer in layers for each in layer.own | layer.inherited}))
 
     def _base(self, reference: Text, source: Source, path: Path | None) -> Layer | None:
-        if bundled := find_bundled(reference):
+        is_a_gms = path and not shipped.bundled_name(path) and os.path.exists(path.parent / reference)
+        parts = {} if is_a_gms else shipped.part_paths()
+        if bundled := find_bundled(reference) or parts.get(_named_from(source, reference)) or parts.get(reference):
             return self.read_file(bundled, shipped.bundled_name(bundled) or "", reference)
         if found := self._beside(reference, path):
             return self.read_file(found, _named_from(source, reference), reference)

@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from rulewright.compiler.checks.unread import warn_of_unread
 from rulewright.compiler.rulesets import ExampleCheck, compile_program
 from rulewright.compiler.scope import Observer
 from rulewright.language.budget import Budget
@@ -17,8 +18,9 @@ from rulewright.language.program import Program
 
 from . import shipped
 from .garbage import collection_paused
-from .house_rules import combine
+from .house_rules import combine, traced_to_removals
 from .layers import Layer, Reader, Snapshot, find_bundled, stack_parts
+from .namesakes import namesakes, renamed
 from .yaml_tree import source_of
 
 StrPath = str | os.PathLike[str]
@@ -120,6 +122,12 @@ def load_text(
     return _load((_Text(text, name),), limits, check_example, None, observer)
 
 
+def _read(stack: Stack, reader: Reader) -> None:
+    layers = [each.read(reader) for each in stack]
+    if len(stack) > 1 and reader.complete:
+        reader.stack([layer for layer in layers if layer])
+
+
 @collection_paused()
 def _load(
     stack: Stack,
@@ -132,15 +140,20 @@ def _load(
     reader, program = Reader(None, limits, report, snapshot), None
     try:
         with Budget(limits):
-            layers = [each.read(reader) for each in stack]
-            if len(stack) > 1 and reader.complete:
-                reader.stack([layer for layer in layers if layer])
+            _read(stack, reader)
+            if reader.complete and (clashes := namesakes(reader.layers)):
+                reader = Reader(None, limits, report, reader.snapshot, renamed(reader.layers, clashes))
+                _read(stack, reader)
+                for clash in clashes:
+                    clash.warn(report)
             if reader.complete:
                 digest = hashlib.sha256("\0".join(source.text for source in reader.sources).encode()).hexdigest()
                 program = Program(combine(reader.layers, report), reader.sources, limits, digest[:32])
                 program.system = str(reader.layers[0].tree.get("id", ""))
                 program.house_rules = [layer.tree for layer in reader.layers if layer.inherited]
                 compile_program(program, report, None if reader.all_validated else check_example, observer)
+                if not (report.failed or reader.all_validated or observer):
+                    warn_of_unread(program, reader.layers[-1].tree, report)
     except Report.Full:
         return Loaded(None, report.problems, reader.paths, reader.snapshot, stack, limits)
     except (RecursionError, Fault) as error:
@@ -149,4 +162,5 @@ def _load(
             fault.code, fault.message, fault.hint
         )
         return Loaded(None, [problem, *report.problems], reader.paths, reader.snapshot, stack, limits)
-    return Loaded(None if report.failed else program, report.problems, reader.paths, reader.snapshot, stack, limits)
+    problems = traced_to_removals(report.problems, reader.layers) if report.failed else report.problems
+    return Loaded(None if report.failed else program, problems, reader.paths, reader.snapshot, stack, limits)

@@ -6,6 +6,10 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from rulewright.language.nodes import Source, items
+from rulewright.language.program import Program
+
+Schema = dict[str, Any]
 _PACKAGE = Path(__file__).resolve().parents[2]
 
 
@@ -25,6 +29,20 @@ def bundled_paths() -> dict[str, Path]:
     }
 
 
+@cache
+def part_paths() -> dict[str, Path]:
+    """By name, as srd/heroes.yaml: the files that a long bundled ruleset is made of. No menu lists them."""
+    folder = _folder("rulesets")
+    return {path.relative_to(folder).as_posix(): path for path in sorted(folder.glob("srd/*.yaml"))}
+
+
+def own_sources(program: Program) -> list[Source]:
+    """The file that was asked for, with the parts that it is made of."""
+    extended = (name for tree in program.house_rules[-1:] for name in items(tree, "extends"))
+    has_parts = any(name in part_paths() for name in extended) and bool(program.sources[0].sealed_with)
+    return [program.sources[0], *(each for each in program.sources if has_parts and each.name in part_paths())]
+
+
 def bundled_fights() -> dict[str, Path]:
     return {path.stem: path for path in sorted(_folder("rulesets").glob("fights/*.yaml"))}
 
@@ -32,7 +50,8 @@ def bundled_fights() -> dict[str, Path]:
 def bundled_name(path: Path) -> str | None:
     """How messages and traces name a bundled file, the same on every machine."""
     folder = _folder("rulesets")
-    return path.relative_to(folder).as_posix() if path in bundled_paths().values() else None
+    is_bundled = path in bundled_paths().values() or path in part_paths().values()
+    return path.relative_to(folder).as_posix() if is_bundled else None
 
 
 def fingerprint(text: str) -> str:
@@ -56,3 +75,9 @@ def schema_text(name: str) -> str:
 
 def schema(name: str) -> Any:
     return json.loads(schema_text(name))
+
+
+def schema_under(schema: Schema, key: str | int, root: Schema) -> Schema:
+    found = schema.get("items") if isinstance(key, int) else schema.get("properties", {}).get(key)
+    found = found or (isinstance(key, str) and schema.get("additionalProperties")) or {}
+    return {**root["$defs"][found["$ref"].rpartition("/")[2]], **found} if "$ref" in found else found

@@ -9,6 +9,7 @@ from rulewright.language.nodes import Map, Node, Report, Seq, Text, map_at, text
 from rulewright.language.problems import Fault, listed, nearest, quoted, suggest, swapping
 
 from . import shipped
+from .yaml_slips import tight_colon
 
 _NOUNS = {
     "object": 'a mapping of "name: value" lines',
@@ -137,6 +138,9 @@ def _report(tree: Map, error: Any, report: Report) -> None:
             node.damaged = True
         return
     path = list(error.absolute_path)
+    if isinstance(node, Text) and error.validator == "type" and tight_colon(*node.place[:2], report):
+        _cut_out(holders, path, error.schema)
+        return
     if node == "" and error.schema.get("title") == "a step":
         hint = "say what it does, with set:, if: or say:, or take the dash away"
         report.error(node, "missing-key", "this step is empty", hint)

@@ -2,6 +2,8 @@
 
 import json
 import re
+from collections.abc import Iterator
+from itertools import islice, pairwise
 
 from rulewright.language.nodes import Map, Node, Place, Report, Source, Text
 from rulewright.language.problems import quoted, shorten, swapping
@@ -17,6 +19,9 @@ _SPECIAL_START = {
     **{sign: f"YAML gives {sign} a meaning at the start of a value" for sign in "*&!%@`|>,?-"},
 }
 _LONGEST_LINE = 2000
+_TIGHT_COLON = re.compile(r"( *(?:- +)*)([^\W\d][\w.]*|\d[\d+-]*):(?=[^\s:/])")
+_BRACED = re.compile(r"( *(?:- +)*)([^\s:{\[\"'#-][^:{]*: +)?(?=\[? *\{ *[\w.\[\]+-]+: )")
+_PIECE = re.compile(r"""(?<!\w)(?:"[^"]*"|'[^']*')|.""", re.DOTALL)
 
 
 def _split(line: str) -> tuple[str, str]:
@@ -48,9 +53,74 @@ def report_syntax(source: Source, error: Exception, report: Report) -> None:
         places = places[:1]
     if "simple key" in context:
         places.reverse()
+    if "flow" not in context and "quoted" not in context and places and _tight_colon_near(places[0], report):
+        return
     if not any(_explain(place, context, report) for place in places):
         place = places[-1 if "flow" in context or "quoted" in context else 0] if places else Place(source)
         report.error(place, "yaml", *_in_general(problem, context))
+
+
+def _tight_colon_near(place: Place, report: Report) -> bool:
+    """YAML reads `a:1` as text that runs on, and so may stumble only at the next line."""
+    lines = (number for number in range(place.line, 0, -1) if place.source.line(number).partition("#")[0].strip())
+    return any(tight_colon(place.source, number, report) for number in islice(lines, 2))
+
+
+def tight_colon(source: Source, number: int, report: Report) -> bool:
+    """Reports a line like `a:1`, if this is one."""
+    if found := _TIGHT_COLON.match(source.line(number)):
+        _report_colon(Place(source, number, found.start(2) + 1, number, found.end() + 1), found[2], report)
+    return bool(found)
+
+
+def _report_colon(place: Place, key: str, report: Report) -> None:
+    hint = swapping(f"{key}:", f"{key}: ", f'put a space after it, as in "{key}: ..."')
+    report.error(place, "yaml", "the colon after a key needs a space", hint)
+
+
+def _unbracing(source: Source, number: int) -> str | None:
+    """The hint for a line whose value is in { }, which cannot hold the brackets and commas of a formula."""
+    line = source.line(number)
+    if not (found := _BRACED.match(line)):
+        return None
+    start, written = found.end(), "\n".join(source.lines[number - 1 : number + 20])[:_LONGEST_LINE]
+    end = next((start + at + 1 for at, _, depth in _depths(written[start:]) if not depth), None)
+    if end is None or written[end:].partition("\n")[0].partition("#")[0].strip():
+        return None
+    lines = _in_lines((found[2] or "").rstrip(), " ".join(map(str.strip, written[start:end].split("\n"))))
+    new = found[1] + f"\n{' ' * len(found[1])}".join(lines)
+    return swapping(written[:end], new, "write one key to a line:\n" + shorten(new, 600))
+
+
+def _depths(text: str) -> Iterator[tuple[int, str, int]]:
+    """Each character that is not in quotes, with its offset and how many brackets are open after it."""
+    depth = 0
+    for piece in _PIECE.finditer(text):
+        depth += (piece[0] in ("(", "[", "{")) - (piece[0] in (")", "]", "}"))
+        yield piece.start(), piece[0], depth
+
+
+def _in_lines(key: str, value: str) -> list[str]:
+    """An entry, or with no key only its value, with the braces of its mappings taken away."""
+    if not (value[-1:] in "]}" and _BRACED.match(value)):
+        needs_quotes = (value[:1] == "{" and value != "{}") or (
+            value[:1] == "[" and re.search(r"[\w)\]]\[|[^\]]$", value)
+        )
+        return [f"{key} {json.dumps(value, ensure_ascii=False) if needs_quotes else value}".strip()]
+    cuts = [0, *(at for at, sign, depth in _depths(value) if sign == "," and depth == 1), len(value) - 1]
+    entries: list[str] = []
+    for entry in (value[start + 1 : end] for start, end in pairwise(cuts) if value[start + 1 : end].strip()):
+        is_cut_short = entries and value[0] == "{" and not re.match(r" *[^\s:]+:( |$)", entry)
+        entries.append(f"{entries.pop()},{entry}" if is_cut_short else entry.lstrip())
+    lines: list[str] = []
+    for entry in map(str.rstrip, entries):
+        if value[0] == "[":
+            first, *rest = _in_lines("", entry)
+            lines += [f"- {first}", *(f"  {line}" for line in rest)]
+        else:
+            name, _, inner = entry.partition(":")
+            lines += _in_lines(f"{name}:", inner.strip())
+    return [key, *(f"  {line}" for line in lines)] if key else lines
 
 
 def _explain(place: Place, context: str, report: Report) -> bool:
@@ -69,6 +139,8 @@ def _explain(place: Place, context: str, report: Report) -> bool:
     elif re.match(r"\s*[–—−•] ", line):
         hint = swapping(line.strip()[0], "-", "type a plain - instead")
         report.error(place, "yaml", f"a list's item starts with {line.strip()[0]}, not a hyphen", hint)
+    elif "flow" in context and (unbraced := _unbracing(place.source, place.line)):
+        report.error(place, "yaml", "inside { }, YAML takes the brackets of a formula or a text for its own", unbraced)
     elif not before.strip() or not value or place.column <= len(before) or place.source.text.lstrip()[:1] == "{":
         return False
     elif value[0] in _SPECIAL_START and not (
@@ -102,6 +174,9 @@ def _in_general(problem: str, context: str) -> tuple[str, str]:
 def report_braces(node: Node, report: Report) -> None:
     """A {...} in which something has no colon: either a template, or a value that a comma has cut."""
     assert isinstance(node, Map)
+    if tight := next((key for key in node if node[key] == "" and _TIGHT_COLON.match(key)), None):
+        _report_colon(tight.place, tight.partition(":")[0], report)
+        return
     if all(value == "" for value in node.values()):
         needs_quotes(node.place, _SPECIAL_START["{"], report)
         return
@@ -117,9 +192,9 @@ def report_braces(node: Node, report: Report) -> None:
     )
     block = "".join(f"\n  {shorten(' '.join(each.split()).rstrip(','), 200)}" for each in written)
     stray = next(key for key in entries if key not in starts or node[key] == "")
-    report.error(
-        stray, "comma-split", "inside { } a comma splits a value in two", f"write it on lines of its own:{block}"
-    )
+    hint = _unbracing(node.place.source, node.place.line) or f"write one key to a line:{block}"
+    where = stray if stray.place.line == node.place.line else node
+    report.error(where, "comma-split", "inside { } a comma splits a value in two", hint)
 
 
 def warn_of_comment(text: Text, report: Report) -> None:

@@ -33,6 +33,7 @@ class RulesetServer(LanguageServer):
         self.files_read: dict[str, set[Path]] = {}
         """By each open ruleset's URI, so that a change to a base is followed to those that extend it."""
         self.due: dict[str, asyncio.TimerHandle] = {}
+        self.was_shut_down = False
 
     def opened(self, uri: str) -> tuple[Document, Converter] | None:
         """None if it is no ruleset. One that was stays so while it is open, however it is cut about."""
@@ -46,7 +47,10 @@ class RulesetServer(LanguageServer):
         return document, Converter(texts[uri], self.workspace.position_codec)
 
     def _root_of(self, path: Path) -> Path | None:
-        folders = [self.root, *map(_path, [*self.workspace.folders, self.workspace.root_uri or ""])]
+        folders = [
+            self.root,
+            *map(_path, [*(each.uri for each in self.workspace.folders.values()), self.workspace.root_uri or ""]),
+        ]
         return next((folder for folder in folders if folder and path.is_relative_to(folder)), None)
 
     def check_soon(self, changed: str) -> None:
@@ -121,10 +125,15 @@ def _outline(ls: RulesetServer, params: types.DocumentSymbolParams) -> list[type
     return list(map(opened[1].symbol, outline(opened[0]))) if opened else None
 
 
+def _shut_down(ls: RulesetServer, params: None) -> None:
+    ls.was_shut_down = True
+
+
 def make_server(root: str | None = None) -> RulesetServer:
     server = RulesetServer(root)
     for notice in ("didOpen", "didChange", "didSave", "didClose"):
         server.feature(f"textDocument/{notice}")(lambda params: server.check_soon(params.text_document.uri))
+    server.feature(types.SHUTDOWN)(_shut_down)
     triggers = types.CompletionOptions(trigger_characters=[".", "{", "("])
     server.feature(types.TEXT_DOCUMENT_COMPLETION, triggers)(_complete)
     server.feature(types.TEXT_DOCUMENT_HOVER)(_hover)
