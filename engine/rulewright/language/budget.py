@@ -12,11 +12,13 @@ _CHARACTERS_AN_ITEM = 20
 class Budget:
     """The limits of one load, run or analysis, and the work that it has left. It is in force inside `with`."""
 
-    __slots__ = ("_token", "limits", "work_left")
+    __slots__ = ("_token", "limits", "warnings", "work_left")
 
     def __init__(self, limits: Limits, work: int | None = None) -> None:
         self.limits = limits
         self.work_left = limits.work if work is None else work
+        self.warnings: tuple[str, ...] = ()
+        """About values that were read while it was in force."""
 
     def __enter__(self) -> "Budget":
         self._token = _IN_FORCE.set(self)
@@ -24,6 +26,10 @@ class Budget:
 
     def __exit__(self, *_: object) -> None:
         _IN_FORCE.reset(self._token)
+
+    def warn(self, warning: str) -> None:
+        if warning not in self.warnings:
+            self.warnings += (warning,)
 
     def spend(self, work: int) -> None:
         self.work_left -= work

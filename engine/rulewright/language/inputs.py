@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import Any
 
 from rulewright.language.dice.terms import Dice
-from rulewright.language.expressions.dice_values import read_dice
+from rulewright.language.expressions.dice_values import DIGIT_DICE, digit_dice_warning, read_dice
 
 from .budget import budget
 from .fields import ANY, NO_DEFAULT, TEXT, Field, Type, conform, convert_part, parts_hint, record_from, row_from
@@ -91,6 +91,8 @@ def _read_text(text: str, wanted: Type) -> Value:
             dice = read_dice(bare, budget().limits)
         except Fault as fault:
             raise Fault(f"must be dice such as 1d10+4, not {quoted(text)}: {fault.message}", fault.hint) from None
+        for sides in DIGIT_DICE.findall(bare):
+            budget().warn(f"{digit_dice_warning(sides)[0]}, which only a formula can roll; 1d({sides}) is the one die")
         return conform(dice, wanted) if wanted.simple else dice
     if kind in ("list", "record", "row") and _STRUCTURED.match(bare) and wanted.item.kind != "text":
         return read(_structure(bare), wanted)

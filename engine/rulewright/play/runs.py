@@ -29,6 +29,7 @@ class Task(NamedTuple):
     inputs: Mapping[str, Value]
     options: Mapping[str, Value]
     cast: Cast | None = None
+    warnings: tuple[str, ...] = ()
 
     @property
     def frame(self) -> dict[str, Value]:
@@ -63,6 +64,8 @@ class Result:
     answers: dict[str, Any]
     seed: int | None
     ruleset: RulesetIdentity | None
+    warnings: list[str]
+    """About what was typed, such as a d66 that is rolled as one die."""
 
     def __init__(
         self, run: Run, machine: Machine, needs: Needs | None, outputs: Mapping[str, Value], explainer: Explainer
@@ -76,6 +79,7 @@ class Result:
         self.answers = machine.answers.for_replay(finished=not needs) if machine.answers.used else {}
         self.seed = machine.supply.seed
         self.ruleset = task.program.identity.copy() if task.program.sources else None
+        self.warnings = list(task.warnings)
         self._run = run
         self._explainer = explainer
         self._task, self._cast = task, run.cast
@@ -116,6 +120,8 @@ class Result:
             "seed": self.seed,
             "ruleset": self.ruleset,
         }
+        if self.warnings:
+            rest["warnings"] = list(self.warnings)
         if "explanation" in include:
             rest["explanation"] = self.explanation
         if "trace" in include:

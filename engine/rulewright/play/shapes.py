@@ -100,6 +100,7 @@ class ResultBase(TypedDict):
     answers: dict[str, Any]
     seed: int | None
     ruleset: RulesetIdentity | None
+    warnings: NotRequired[list[str]]
     characters: NotRequired[dict[str, CharacterJson]]
 
 

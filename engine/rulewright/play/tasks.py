@@ -64,15 +64,17 @@ def read_options(program: Program, options: Any) -> Mapping[str, Value]:
 
 def make_task(program: Program, routine: Routine, inputs: Any, options: Any, cast: Cast | None = None) -> Task:
     """With a `cast`, characters are given by name and the options are its own."""
-    with Budget(program.limits):
+    with Budget(program.limits) as reading:
         try:
             chosen = cast.options if cast else read_options(program, options)
             inputs = {} if inputs is None else inputs
             if cast is None and not routine.uses_cast:
-                return Task(program, routine, read_all(inputs, routine.inputs, routine.name, "input"), chosen)
-            return _with_characters(program, routine, inputs, cast or new_cast(program, chosen), open_cast=cast is None)
+                task = Task(program, routine, read_all(inputs, routine.inputs, routine.name, "input"), chosen)
+            else:
+                task = _with_characters(program, routine, inputs, cast or new_cast(program, chosen), cast is None)
         except Fault as fault:
             raise fault.as_error() from None
+    return task._replace(warnings=reading.warnings) if reading.warnings else task
 
 
 def new_cast(program: Program, options: Mapping[str, Value]) -> Cast:
@@ -133,4 +135,5 @@ def expression_task(expression: str, limits: Limits) -> Task:
         scope.mark("step", "roll", text)
         lowered = lower(scope, text)
         scope.emit(Assign("value", lowered.expression, captions.total(lowered.formula)))
-    return Task(program, scope.routine, {}, {})
+    warnings = tuple(f"{each.message}; {each.hint}" for each in program.warnings)
+    return Task(program, scope.routine, {}, {}, warnings=warnings)

@@ -2,11 +2,18 @@
 
 import ast
 import math
-import re
 
 from rulewright.compiler.checks.types import NUMERIC, arithmetic, cannot_fit
 from rulewright.language.dice.terms import Dice
-from rulewright.language.expressions.dice_values import add_dice, as_dice, build_dice, first_term, later_terms
+from rulewright.language.expressions.dice_values import (
+    DIGIT_DICE,
+    add_dice,
+    as_dice,
+    build_dice,
+    digit_dice_warning,
+    first_term,
+    later_terms,
+)
 from rulewright.language.expressions.evaluation import Tree, call, constant, variable
 from rulewright.language.expressions.functions import FUNCTIONS
 from rulewright.language.expressions.operators import BINARY
@@ -18,8 +25,6 @@ from rulewright.language.reach import span_of
 
 from . import loops
 from .translator import Translator, Typed
-
-_DIGIT_DICE = re.compile(r"1?[dD](666?|44|88)")
 
 
 def unrolled(translation: Translator, node: Syntax) -> Typed:
@@ -36,11 +41,8 @@ def unrolled(translation: Translator, node: Syntax) -> Typed:
 
 
 def _warn_of_digits(translation: Translator, node: Syntax) -> None:
-    if found := _DIGIT_DICE.fullmatch(translation.source(node)):
-        sides = found[1]
-        meant = " + ".join(f"1d{sides[0]}" + f" * {10**at}" * (at > 0) for at in reversed(range(len(sides))))
-        message = f"d{sides} is one die with {sides} sides, but most games mean {meant}"
-        hint = f"write that instead; or, to keep the one die, write 1d({sides})"
+    if found := DIGIT_DICE.fullmatch(translation.source(node)):
+        message, hint = digit_dice_warning(found[1])
         translation.scope.report.warn(translation.text.within(*node.span), "digit-dice", message, hint)
 
 

@@ -11,7 +11,7 @@ from rulewright.language.values import as_text, to_json
 from rulewright.play.names import condition_label
 from rulewright.play.runs import Result, run_of
 
-from .arguments import inputs_flag, names_a_ruleset, option_flag, read_pairs, root_flag, warn_about
+from .arguments import inputs_flag, names_a_ruleset, option_flag, read_pairs, root_flag
 from .prompting import Sitting, play_flags
 from .results import print_account, print_result
 from .terminal import say
@@ -98,7 +98,6 @@ def roll(words: tuple[str, ...], options: tuple[str, ...], root: str | None, **f
         attempt = partial(rules.roll, words[1], read_pairs(words[2:]), read_pairs(options))
         return print_result(sitting.play(attempt, api.program_of(rules).questions), sitting)
     result = sitting.play(lambda dice, seed, **_: api.roll(" ".join(words), dice, seed))
-    warn_about(" ".join(words))
     if sitting.as_json or result.needs:
         return print_result(result, sitting)
     if not sitting.quiet:

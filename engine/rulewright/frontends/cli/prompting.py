@@ -55,6 +55,8 @@ class Sitting:
         answers = split_turns(read_answers(self.answers), questions or {})
         request = {"answers": answers, "dice": dice, "seed": self.seed, "defaults": self.defaults}
         result, told = attempt(**request), Counter[str]()
+        for warning in result.warnings:
+            complain(f"warning: {warning}", "yellow")
         while (needs := result.needs) and (
             self.ask_dice or (is_interactive() and not self.as_json and needs["kind"] == "answer")
         ):

@@ -12,6 +12,14 @@ from .parser import AFTER_AVERAGE, Syntax, parse
 
 Shape = tuple[bool, tuple[tuple[str, str, bool], ...]]
 _PLAIN = re.compile(r"([0-9]{1,3})d([1-9][0-9]{0,2})([-+][0-9]{1,3})?")
+DIGIT_DICE = re.compile(r"(?<!\w)1?[dD](666?|44|88)(?![\w(!])")
+
+
+def digit_dice_warning(sides: str) -> tuple[str, str]:
+    """What is doubtful about the likes of d66, and what to do about it."""
+    meant = " + ".join(f"1d{sides[0]}" + f" * {10**at}" * (at > 0) for at in reversed(range(len(sides))))
+    message = f"d{sides} is one die with {sides} sides, but most games mean {meant}"
+    return message, f"write that instead; or, to keep the one die, write 1d({sides})"
 
 
 def build_dice(shape: Shape, *numbers: Value) -> Dice:
