@@ -2,7 +2,7 @@
 
 from rulewright.compiler.checks.keys import read_keys
 from rulewright.compiler.checks.names import check_name, check_word
-from rulewright.language.fields import ANY, BOOLEAN, KINDS, NO_DEFAULT, TEXT, Field, Type
+from rulewright.language.fields import ANY, BOOLEAN, HINTS, KINDS, NO_DEFAULT, TEXT, Field, Type
 from rulewright.language.inputs import BOOLEANS, read, read_number
 from rulewright.language.limits import exceeded
 from rulewright.language.nodes import Map, Node, Seq, Text, map_at, section
@@ -69,6 +69,7 @@ def read_field(context: Context, node: Text | Map) -> Field:
         description,
         is_true(form, "advanced") or field.advanced,
         label=str(form.get("label", field.label)).strip(),
+        hints=tuple(hint for hint in HINTS if is_true(form, hint) or hint in field.hints),
     )
 
 

@@ -53,6 +53,8 @@ class FieldJson(TypeJson):
     default: NotRequired[Any]
     label: NotRequired[str]
     advanced: NotRequired[bool]
+    listed: NotRequired[bool]
+    friendly: NotRequired[bool]
 
 
 class Type(NamedTuple):
@@ -117,6 +119,9 @@ class Type(NamedTuple):
 ANY, NONE, INTEGER, NUMBER, BOOLEAN, TEXT, DICE, LIST, RECORD, CHARACTER = map(Type, ("any", "none", *KINDS))
 
 
+HINTS = ("listed", "friendly")
+
+
 class Field(NamedTuple):
     type: Type
     default: Value = NO_DEFAULT
@@ -125,6 +130,8 @@ class Field(NamedTuple):
     origin: Node | None = None
     label: str = ""
     """As the author gave it. `label_of` falls back on the name."""
+    hints: tuple[str, ...] = ()
+    """Those of `HINTS` that it has. Only front ends read them."""
 
     @property
     def required(self) -> bool:
@@ -137,6 +144,7 @@ class Field(NamedTuple):
             described["default"] = to_json(self.default, exact=True)
         if self.label:
             described["label"] = self.label
+        described.update(cast(FieldJson, dict.fromkeys(self.hints, True)))
         return {**described, "advanced": True} if self.advanced else described
 
 
