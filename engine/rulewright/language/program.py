@@ -14,7 +14,7 @@ from .fight_rule import FightRule
 from .keys import Key, KeyIndex
 from .limits import Limits
 from .nodes import Map, Node, Source, section
-from .primitives import Mark, Routine
+from .primitives import Ask, Mark, Routine
 from .problems import Problem
 from .values import Catalogue
 
@@ -73,6 +73,15 @@ class Function(NamedTuple):
     description: str
 
 
+class Asking(NamedTuple):
+    """A place where a question is asked."""
+
+    ask: Ask
+    within: Routine
+    known: dict[str, Type]
+    """The variables that are sure to be set there, for a test that answers it."""
+
+
 class Example(NamedTuple):
     node: Map
     procedure: str | None = None
@@ -102,6 +111,7 @@ class Program:
     functions: dict[str, Function] = field(default_factory=dict)
     characters: CharacterRules = field(init=False)
     questions: dict[str, list[Type]] = field(default_factory=dict)
+    asked: list[Asking] = field(default_factory=list)
     examples: list[Example] = field(default_factory=list)
     marks: list[Mark] = field(default_factory=list)
     warnings: list[Problem] = field(default_factory=list)

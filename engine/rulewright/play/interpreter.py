@@ -202,7 +202,7 @@ class Machine:
     def _ask(self, ask: Ask, frame: Frame) -> None:
         whose = partial(self._whose, ask, frame)
         try:
-            answer = self.answers.next_for(ask.target, ask.type, whose)
+            answer = self.answers.answer_to(ask, whose, frame)
             if ask.type.holds_characters:
                 answer = matched(frame[CAST], answer)
         except Fault as fault:

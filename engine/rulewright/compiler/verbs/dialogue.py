@@ -9,6 +9,7 @@ from rulewright.language.expressions.evaluation import Expression, call, variabl
 from rulewright.language.expressions.functions import fill
 from rulewright.language.nodes import Map, map_at
 from rulewright.language.primitives import Ask, Say
+from rulewright.language.program import Asking
 
 from .registry import verb
 
@@ -28,7 +29,9 @@ def lower_ask(scope: Scope, step: Map) -> None:
         scope.cast()
     prompt = without_dice(scope, step["ask"], "a question's text").expression
     default = without_dice(scope, step["default"], "the default", wanted).expression if "default" in step else None
-    scope.emit(Ask(str(name), wanted, prompt, default, _who(scope, step)))
+    scope.emit(ask := Ask(str(name), wanted, prompt, default, _who(scope, step)))
+    known = {each: fact.type for each, fact in scope.flow.facts.items() if fact.certain and each.isidentifier()}
+    scope.program.asked.append(Asking(ask, scope.routine, known))
     scope.define(str(name), Fact(wanted, "formula", name))
     scope.program.questions.setdefault(str(name), []).append(wanted)
 
