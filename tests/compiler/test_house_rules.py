@@ -158,3 +158,65 @@ def test_the_combined_ruleset_stands_alone(name, folder):
     (folder / "one.yaml").write_text(cli(f"show {name} --combined").out)
     counts = [cli(f"test {each} --format json").json for each in (name, "one.yaml")]
     assert (counts[1]["problems"], counts[1]["passed"]) == ([], counts[0]["passed"])
+
+
+KIT = """
+tables:
+  weapons:
+    columns: {damage: dice}
+    rows: {club: 1d4, axe: 1d8, whip: 1d2}
+sheet:
+  weapon: {row_of: weapons, default: club}
+  health: {type: integer, default: 9}
+out_when: self.health <= 0
+characters:
+  thug: {health: 5, weapon: axe}
+  boss: {like: thug, health: 20}
+examples:
+  - {name: A thug, characters: {Bo: {like: thug}}, expect: {Bo.health: 5}}
+"""
+
+
+def test_rows_are_removed_by_their_keys(write):
+    write("kit", KIT, None)
+    for name in "ab":
+        write(name, "tables: {weapons: {remove: [whip]}}\n", "kit.yaml")
+    assert rulewright.load("a.yaml+b.yaml").describe()["sheet"]["weapon"]["one_of"] == ["club", "axe"]
+    shorter = rulewright.load(write("house", "tables: {t: {roll: 1d6, remove: [7-10]}}\n"))
+    assert (shorter.problems, shorter.roll("t", dice=[6]).outputs["n"]) == ([], 5)
+
+
+@pytest.mark.parametrize(
+    ("table", "key", "code"),
+    [("weapons", "axe", "row-in-use"), ("weapons", "wip", "no-row"), ("arms", "axe", "unknown-table")],
+)
+def test_a_row_that_cannot_be_removed_is_the_house_rules_problem(write, table, key, code):
+    write("kit", KIT, None)
+    found = rulewright.check(write("house", f"tables:\n  {table}:\n    remove: [{key}]\n", "kit.yaml"))
+    assert [(each.file, each.code) for each in found] == [("house.yaml", code)]
+
+
+def test_conditions_that_put_out_add_up(write):
+    write("kit", KIT, None)
+    for name in ("fled", "asleep"):
+        write(name, f"conditions:\n  {name}: {{puts_out: true}}\n", "kit.yaml")
+    encounter = rulewright.Encounter(rulewright.load("fled.yaml+asleep.yaml"))
+    for name, sheet in {
+        "A": {"conditions": ["fled"]},
+        "B": {"conditions": ["asleep"]},
+        "C": {"health": 0},
+        "D": {},
+    }.items():
+        encounter.add(name, sheet)
+    assert [each["out"] for each in encounter.show()["characters"].values()] == [True, True, True, False]
+
+
+def test_an_entry_that_is_replaced_takes_nothing_from_the_bases(write):
+    write("kit", KIT, None)
+    path = write("house", "replaces: [thug]\ncharacters:\n  thug: {health: 7}\n", "kit.yaml")
+    encounter = rulewright.Encounter(rulewright.load(path))
+    for name in ("thug", "boss"):
+        encounter.add(name, {"like": name})
+    sheets = [each["sheet"] for each in encounter.show()["characters"].values()]
+    assert sheets == [{"weapon": "club", "health": 7}, {"weapon": "axe", "health": 20}]
+    assert cli(f"test {path}").out == "house.yaml: 0 passed, 0 failed\n"

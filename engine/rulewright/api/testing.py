@@ -5,6 +5,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from rulewright.compiler.declarations import is_true
+from rulewright.compiler.loading.shipped import own_sources
 from rulewright.explanation import explain
 from rulewright.language.budget import Budget
 from rulewright.language.fields import Type
@@ -49,9 +50,10 @@ def run_examples(program: Program) -> Tested:
     for example in program.examples:
         with Budget(program.limits):
             differences, place = _differences(program, example, reached), example.node.place
-        status = "passed" if not differences else "failed" if place.source is program.sources[0] else "changed"
+        status = "passed" if not differences else "failed" if place.source in own_sources(program) else "changed"
         outcomes.append(Outcome(example.title, place.source.name, place.line, status, differences))
-    own = [mark for mark in program.marks if mark.place.source is program.sources[0] and mark.kind != "roll"]
+    sources = own_sources(program)
+    own = [mark for mark in program.marks if mark.place.source in sources and mark.kind != "roll"]
     return Tested(outcomes, [mark for mark in own if id(mark) not in reached])
 
 

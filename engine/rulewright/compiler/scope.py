@@ -6,6 +6,7 @@ from itertools import islice
 from typing import Protocol
 
 from rulewright.compiler.checks.flow import Fact, Flow, Path
+from rulewright.compiler.checks.names import meant_by
 from rulewright.compiler.checks.types import cannot_fit, either
 from rulewright.compiler.loading.text_files import is_table_file
 from rulewright.language.expressions.evaluation import Tree, variable
@@ -158,10 +159,8 @@ class Scope:
                 *islice(reversed(self.flow.facts), 200),
                 *self.program.options,
                 *self.context.words,
-                "none",
-                "true",
             ]
-            close = nearest(name, known) if len(self._unknown) < 30 else None
+            close = meant_by(name, known) if len(self._unknown) < 30 else None
             if is_table_file(place.source.name):
                 otherwise = "this column holds values, not words: correct the cell, or declare the column as text"
             if name in self.program.tables or name in self.context.functions:
@@ -216,7 +215,11 @@ class Scope:
             self.report.error(place, "missing-cell", f"{owner} has no {name}", "add it, or give the column a default")
             return
         close = nearest(name, (each for each in self._ever_set if each not in self.routine.outputs))
-        hint = f'did you mean "{close}"?' if close else 'set it in a step, or give it "optional: true"'
+        hint = (
+            f'a step sets "{close}"; give the two one name'
+            if close
+            else 'set it in a step, or give it "optional: true"'
+        )
         self.report.error(place, "maybe-unset", f"the output {quoted(name)} has not been set", hint)
 
     def finish(self) -> None:
