@@ -92,7 +92,7 @@ def plan_of(program: Program, example: Example) -> Plan:
         return Plan(None, [], None, {}, [])
     for action in items(node, "then"):
         with _at(action):
-            _act(scene, action)
+            act_in(scene, action)
     for name, answer in section(node, "answers").items():
         with _at(name):
             Answers({name.rpartition(".")[2] if is_fight else name: plain(answer)}, program.questions)
@@ -134,7 +134,7 @@ def _each_fits(given: Map, fields: dict[str, Field], owner: str, noun: str) -> N
             read_some({name: plain(value)}, fields, owner, noun)
 
 
-def _act(scene: Scene, node: Map | Text) -> None:
+def act_in(scene: Scene, node: Map | Text) -> None:
     action = {str(node): "1"} if isinstance(node, Text) else plain(node)
     verbs = [key for key in action if key in _ACTIONS]
     if len(verbs) != 1 or (isinstance(node, Text) and node != "next"):
