@@ -30,7 +30,9 @@ def failures(program):
 def test_every_name_that_a_base_has_gained_can_be_a_house_rules_own(base):
     program = Document(f"{HEAD}extends: {base}\n").loaded.program
     later = {
-        part: [name for name in program.tree.get(part, ()) if namesakes.is_later(part, name)]
+        part: [
+            name for name in program.tree.get(part, ()) if namesakes.would_be_kept_apart(part, name, program.sources)
+        ]
         for part in (*OWN, "features")
     }
     later["conditions"] += [name for name in later.pop("features") if name not in later["conditions"]]

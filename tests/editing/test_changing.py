@@ -150,8 +150,8 @@ def test_a_grid_adds_a_weapon_to_a_kit_and_says_what_it_cannot_do():
     )
     assert "big_stick" in rulewright.loads(source).describe()["sheet"]["weapon"]["one_of"]
     assert len(source.splitlines()) < 20
-    with fails("bad-input", "cannot take away its base's row"):
-        set_rows(draft, "weapons", list.pop)
+    with fails("bad-input", "nothing was written", "still uses the row"):
+        set_rows(draft, "weapons", lambda rows: rows.remove(next(row for row in rows if row["cells"][0] == "rifle")))
     with fails("bad-input", "two rows have"):
         set_rows(draft, "weapons", lambda rows: rows.append(rows[0]))
 

@@ -4,7 +4,10 @@ import re
 
 import pytest
 
+import rulewright
 from helpers import HEAD, cli
+from rulewright.api.rulesets import program_of
+from rulewright.reports.handout import handout
 
 RULES = """
 labels: {dc: DC}
@@ -78,3 +81,26 @@ def test_defaults_choices_and_a_rows_flags_read_as_english():
     assert "If ability is str or dex and" in text
     assert "One short of massive damage: with" in text
     assert "target's conditions dying" in text
+
+
+ON_A_KIT = """extends: only-war-kit
+tables:
+  weapons:
+    rows:
+      boar_spear: {damage: 1d10+2}
+conditions:
+  fleeing: {puts_out: true}
+characters:
+  secret_boss: {like: ork, wounds: 99}
+changes:
+  - {in: one_hit, replace: fury}
+"""
+
+
+def test_a_short_handout_has_the_gms_own_changes_and_nothing_of_the_kits():
+    program = program_of(rulewright.loads(HEAD + ON_A_KIT))
+    short, whole = (handout(program, "markdown", program.default_options, short=each) for each in (True, False))
+    assert all(words in short for words in ("boar spear", "the fury step is gone", "out of the fight"))
+    assert not re.search("secret|rifle|use weapon", short, re.I) and len(short.splitlines()) < 30
+    changes = whole.partition("house rules change")[2].partition("\n## ")[0]
+    assert len(changes.strip().splitlines()) == 4

@@ -6,7 +6,7 @@ import textwrap
 from collections.abc import Iterator
 from typing import Any
 
-from rulewright.api.rulesets import Ruleset
+from rulewright.api.rulesets import Ruleset, loaded_of, program_of
 from rulewright.compiler.loading.layers import find_bundled
 from rulewright.compiler.verbs.registry import VERBS
 from rulewright.language.budget import Budget
@@ -19,12 +19,13 @@ from rulewright.language.values import as_text
 from rulewright.reports.yaml_writing import to_yaml
 
 from . import step_changes
-from .completion import program_of
+from .completion import partly_compiled
 from .cursor import Keys
 from .documents import Document, Lines
 from .examples import example_of
-from .grids import set_rows
-from .shapes import Change, Changed, EntryChange
+from .grids import grid_of, merged, set_rows
+from .mending import read_as_typed
+from .shapes import Change, Changed, EntryChange, GridChange
 from .yaml_edits import YamlText, as_written, bare
 
 _NEW_DRAFT = "format: 1\nid: my-house-rules\nname: My house rules\nextends: {}\n"
@@ -39,7 +40,9 @@ def changed_draft(source: str | None, base: Ruleset | None, change: Change) -> C
     if unread := [each for each in bases if not find_bundled(each)]:
         raise Error(f"a draft can extend only a bundled ruleset; to change {unread[0]}, open its file as a draft")
     draft = Document(source or "")
-    if source is not None and set(base._loaded.paths) <= set(draft.loaded.paths):
+    if source is not None and read_as_typed(draft.text, draft.name) is None:
+        raise _mend_first(draft)
+    if source is not None and set(loaded_of(base).paths) <= set(draft.loaded.paths):
         return changed(draft, change, base)
     extends = bases[0] if len(bases) == 1 else f"[{', '.join(bases)}]"
     done = changed(Document(_NEW_DRAFT.format(extends)), change, base)
@@ -48,9 +51,10 @@ def changed_draft(source: str | None, base: Ruleset | None, change: Change) -> C
 
 def changed(document: Document, change: Change, base: Ruleset | None = None) -> Changed:
     """`base` is the ruleset that was read or played, if that was not the draft itself."""
-    draft, program = YamlText(document.text, document.name), program_of(document)
-    if program is None:
-        raise Error("the draft cannot be read, so nothing was changed; mend its first problem, and try again")
+    program = partly_compiled(document)
+    if program is None or read_as_typed(document.text, document.name) is None:
+        raise _mend_first(document)
+    draft = YamlText(document.text, document.name)
     with Budget(DEFAULT_LIMITS):
         if change["action"] == "keep_example":
             keys: Keys = (change["part"], change["name"], "examples")
@@ -58,14 +62,14 @@ def changed(document: Document, change: Change, base: Ruleset | None = None) -> 
             keys = draft.insert(keys, example_of(base or Ruleset(document.loaded), change, name))
             what, span = "The run is now an example. Give it a name.", _span(draft, draft.get(keys)["name"])
         elif change["action"] == "set_rows":
-            if (table := (base or Ruleset(document.loaded))._program.tables.get(change["table"])) is None:
-                raise Error(_GONE)
-            keys = set_rows(draft, table, change["rows"], shows_draft=base is None)
+            keys = _write_grid(draft, document, change, base)
             what, span = f"The rows of {change['table']} were written into the draft.", _end_of(draft, keys)
         elif change["action"] == "change_entry" or change["action"] == "add_like":
             if not _is_entry(change):
                 raise Error("those keys lead to nothing that can be changed this way; send one of a reading's offers")
             write = _change_entry if change["action"] == "change_entry" else _add_like
+            if write is _change_entry or change["keys"][0] == "tables":
+                step_changes.override(draft, program, tuple(change["keys"]))
             what, node = write(draft, program, tuple(change["keys"]))
             span = _span(draft, node)
         else:
@@ -77,10 +81,27 @@ def changed(document: Document, change: Change, base: Ruleset | None = None) -> 
     return {"source": source, "is_new": False, "what": what, "selection": selection}
 
 
+def _write_grid(draft: YamlText, document: Document, change: GridChange, base: Ruleset | None) -> Keys:
+    if (program := document.loaded.program) is None:
+        raise _mend_first(document)
+    table, shown = (each.tables.get(change["table"]) for each in (program, program_of(base) if base else program))
+    if table is None or shown is None:
+        raise Error(_GONE)
+    rows = merged(change.get("opened") or grid_of(shown)["rows"], change["rows"], table)
+    step_changes.override(draft, program, ("tables", table.name))
+    return set_rows(draft, document, table, rows)
+
+
+def _mend_first(document: Document) -> Error:
+    problem = next(each for each in document.loaded.problems if each.severity == "error")
+    where = f"line {problem.line} of the draft" if problem.file == document.name else "the draft"
+    return Error(f"nothing was changed; mend {where} first: {problem.message}", problems=[problem])
+
+
 def _base_of(document: Document, tree: Map) -> Program:
     """The rules without the draft."""
     text = _NEW_DRAFT.format(json.dumps(plain(items(tree, "extends"))))
-    return Ruleset(document.load(text))._program
+    return program_of(Ruleset(document.load(text)))
 
 
 def _span(draft: YamlText, node: Node) -> tuple[int, int]:

@@ -79,7 +79,7 @@ def names_at(document: Document, cursor: Cursor, as_typed: bool = False) -> tupl
             return cursor, []
     watcher = ScopeWatcher(cursor)
     if as_typed and cursor.is_key and cursor.keys[-1] not in ("set", "cases"):
-        program = program_of(document)
+        program = partly_compiled(document)
     else:
         watcher.watch(document)
         program = watcher.program
@@ -92,9 +92,9 @@ def names_at(document: Document, cursor: Cursor, as_typed: bool = False) -> tupl
     return cursor.widened(), declared
 
 
-def program_of(document: Document) -> Program | None:
-    """As much of it as compiles."""
-    tree, watcher = mended(document.text, document.name), Watcher()
+def partly_compiled(document: Document, text: str | None = None) -> Program | None:
+    """As much of it as compiles, or of another text in its place."""
+    tree, watcher = mended(text or document.text, document.name), Watcher()
     if tree is not None:
         document.load(tree.place.source.text, watcher)
     return watcher.program

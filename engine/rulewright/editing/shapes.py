@@ -122,11 +122,15 @@ class Grid(TypedDict):
 
 
 class GridChange(TypedDict):
-    """All the rows that a table should have. Only those that differ are written."""
+    """All the rows that a table should have. Only those that differ are written.
+
+    `opened` is the rows as the grid first showed them, which `was` counts in. Any others that the table has stay.
+    """
 
     action: Literal["set_rows"]
     table: str
     rows: list[GridRow]
+    opened: NotRequired[list[GridRow]]
 
 
 class ExampleChange(TypedDict):

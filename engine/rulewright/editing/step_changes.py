@@ -7,8 +7,9 @@ first takes over the nearest step round it that has one, or else the whole list 
 import textwrap
 from collections.abc import Callable, Iterator
 
+from rulewright.compiler.loading.namesakes import would_be_kept_apart
 from rulewright.language.inputs import match_name
-from rulewright.language.nodes import Map, Node, Seq, Text, items
+from rulewright.language.nodes import Map, Node, Seq, Text, items, section
 from rulewright.language.problems import Error, listed, quoted, suggest
 from rulewright.language.program import Program
 from rulewright.reports.yaml_writing import to_yaml
@@ -118,11 +119,20 @@ def _take_over(draft: YamlText, base: Program, owner: str, keys: Keys, named: di
     whole = next(each for each, _ in owners(base.tree)[owner] if keys[: len(each)] == each)
     if whole[0] == "tables":
         whole = whole[: 3 if isinstance(whole[3], int) else 4]
+    override(draft, base, whole)
     holder = base.tree
     for key in whole[:-1]:
         holder = holder[key]
     draft.put(whole, as_written(holder[whole[-1]], holder.key(str(whole[-1]))))
     return keys
+
+
+def override(draft: YamlText, program: Program, keys: Keys) -> None:
+    """Says that the draft means the base's entry, where it would otherwise be taken to have one of its own."""
+    part, name, entries = str(keys[0]), str(keys[1]), section(program.tree, str(keys[0]))
+    is_unsaid = name in entries and name not in items(draft.tree, "overrides")
+    if is_unsaid and would_be_kept_apart(part, entries.key(name), program.sources):
+        draft.add_word(("overrides",), name)
 
 
 def _is_anchored(change: Node, owner: str, ids: set[object]) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 import textwrap
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import yaml
@@ -92,12 +93,13 @@ class YamlText:
         if self.get(keys) is None:
             self._splice(end, end, ("\n\n" if len(keys) == 1 else "\n") + " " * indent, entry, indent)
         else:
+            self._spell_out_copies(self.block(keys))
             block, place = self.block(keys), self.get(keys).place
             after = self.text[max(block.start, self.lines.offset_of(place.end_line, place.end_column)) : block.end]
-            if comment := re.fullmatch(r"[ \t]+#.*", after):
+            if comment := re.fullmatch(r"(?:.*\*[\w-]+)?([ \t]+#.*)", after):
                 first, _, rest = entry.rstrip("\n").partition("\n")
                 is_beside = not rest or first.endswith(":")
-                entry = f"{first}{comment[0]}\n{rest}" if is_beside else f"{comment[0].strip()}\n{entry}"
+                entry = f"{first}{comment[1]}\n{rest}" if is_beside else f"{comment[1].strip()}\n{entry}"
             self._splice(block.start, block.end, "", entry, block.indent)
 
     def insert(self, keys: Keys, item: str, at: int | None = None) -> Keys:
@@ -124,10 +126,39 @@ class YamlText:
     def remove(self, keys: Keys) -> int:
         """Gives the offset at which it was."""
         self._open(keys[:-1])
+        self._spell_out_copies(self.block(keys))
         block = self.block(keys)
         start = self.lines.line_around(block.start)[0]
         self._read(self.text[:start] + self.text[block.end + 1 :])
         return min(start, len(self.text))
+
+    def reorder(self, keys: Keys, order: list[int]) -> None:
+        """`order` holds a list's indexes. The comments above an item and beside it move with it."""
+        self._open(keys)
+        self._spell_out_copies(self.block(keys), anywhere=True)
+        head = self.lines.line_around(self.block(keys).start)[1]
+        ends = [head, *(self.block((*keys, at)).end for at in range(len(order)))]
+        self._read(
+            self.text[:head] + "".join(self.text[ends[at] : ends[at + 1]] for at in order) + self.text[ends[-1] :]
+        )
+
+    def _spell_out_copies(self, block: Block, anywhere: bool = False) -> None:
+        """Each *copy of an &anchor in the block is given the value itself, so that the block can change alone."""
+        if "&" not in self.text[block.start : block.end]:
+            return
+        values = {node.start_mark.index: node for node in _composed(yaml.compose(self.text, yaml.BaseLoader), set())}
+        anchors: dict[str, int] = {}
+        edits = []
+        for token in yaml.scan(self.text, yaml.BaseLoader):
+            at = token.start_mark.index
+            if isinstance(token, yaml.AnchorToken):
+                anchors[token.value] = at
+            elif isinstance(token, yaml.AliasToken) and block.start <= anchors[token.value] < block.end:
+                edits += [(at, token.end_mark.index, values[anchors[token.value]])] * (anywhere or at >= block.end)
+        text = self.text
+        for start, end, node in reversed(edits):
+            text = text[:start] + " ".join(to_yaml(OneLine([_as_bare(node)])).split())[1:-1] + text[end:]
+        self._read(text)
 
     def block(self, keys: Keys) -> Block:
         """Of something whose holder is written in lines."""
@@ -195,6 +226,22 @@ class YamlText:
     def _splice(self, start: int, end: int, lead: str, written: str, indent: int) -> None:
         indented = textwrap.indent(written.rstrip("\n"), " " * indent)[indent:]
         self._read(self.text[:start] + lead + indented + self.text[end:])
+
+
+def _composed(node: yaml.Node, seen: set[int]) -> Iterator[yaml.Node]:
+    """Each node once, and after those inside it, which may start where it does."""
+    if id(node) not in seen:
+        seen.add(id(node))
+        for child in () if isinstance(node, yaml.ScalarNode) else node.value:
+            for each in child if isinstance(child, tuple) else (child,):
+                yield from _composed(each, seen)
+        yield node
+
+
+def _as_bare(node: yaml.Node) -> Any:
+    if isinstance(node, yaml.MappingNode):
+        return {_as_bare(key): _as_bare(value) for key, value in node.value}
+    return list(map(_as_bare, node.value)) if isinstance(node, yaml.SequenceNode) else bare(node.value)
 
 
 def _bracketed_lines(text: str, dash: str) -> tuple[list[str], int]:

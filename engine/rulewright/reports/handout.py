@@ -1,6 +1,6 @@
 """A players' handout: the rules in words and tables."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from typing import Any
 
 from rulewright.compiler.declarations import is_true
@@ -9,7 +9,7 @@ from rulewright.explanation import explain
 from rulewright.language.budget import Budget
 from rulewright.language.fields import Field, Type
 from rulewright.language.inputs import BOOLEANS
-from rulewright.language.nodes import Map, items, plain, section, text_at
+from rulewright.language.nodes import Map, Source, items, plain, section, text_at
 from rulewright.language.primitives import Routine
 from rulewright.language.problems import Error, listed
 from rulewright.language.program import Example, Program
@@ -36,22 +36,31 @@ _WHEN = {
 }
 
 
-def handout(program: Program, to: str, options: Mapping[str, Value], brief: bool = False) -> str:
-    """`brief` leaves out the steps and the worked examples."""
+def handout(program: Program, to: str, options: Mapping[str, Value], brief: bool = False, short: bool = False) -> str:
+    """`brief` leaves out the steps and the worked examples. `short` has only what the house rules change."""
     with Budget(program.limits):
-        parts = list(_parts(program, options, brief))
+        parts = list(_short(program, options) if short else _whole(program, options, brief))
     return pages.as_markdown(parts) if to == "markdown" else pages.as_html(parts, str(program.tree["name"]))
 
 
-def _parts(program: Program, options: Mapping[str, Value], brief: bool) -> Iterator[Part]:
-    tree, wording = program.tree, Wording(program, options)
-    yield Heading(1, tree["name"])
-    yield tree.get("description", "")
-    for source in items(tree, "source"):
+def _house_rules(program: Program) -> list[Map]:
+    """A kit is part of the game that the players know, and not a change to it."""
+    sources = [each for each in program.sources if not each.sealed_with or each.name.startswith("house/")]
+    return [tree for tree in program.house_rules if tree.place.source in (*sources, program.sources[0])]
+
+
+def _opening(program: Program, options: Mapping[str, Value], short: bool) -> Iterator[Part]:
+    yield Heading(1, program.tree["name"])
+    yield program.tree.get("description", "")
+    for source in items(program.tree, "source"):
         yield f"Source: {', '.join(source.values()) if isinstance(source, Map) else source}."
-    yield from _section(
-        "What these house rules change", [Listing(changes)] if (changes := list(_changes(wording, program))) else []
-    )
+    changes = list(_changes(Wording(program, options), program, short))
+    yield from _section("What these house rules change", _listing(changes))
+
+
+def _whole(program: Program, options: Mapping[str, Value], brief: bool) -> Iterator[Part]:
+    tree = program.tree
+    yield from _opening(program, options, short=False)
     settings = [
         [_both(name, field.label), _value(options[name]), _kind(field.type), field.description]
         for name, field in program.options.items()
@@ -62,18 +71,49 @@ def _parts(program: Program, options: Mapping[str, Value], brief: bool) -> Itera
     yield from _section(
         "Procedures", [part for name, node in shown for part in _procedure(program, options, name, node, brief)]
     )
-    yield from _section("Terms", [Listing(terms)] if (terms := list(_terms(program, options))) else [])
-    tables: list[Part] = []
-    for name, table in program.tables.items():
-        tables += [
-            Heading(3, title_of(name, table.node)),
-            table.node.get("description", ""),
-            Table(*table_grid(program, table)),
-        ]
-    yield from _section("Tables", tables)
+    yield from _section("Terms", _listing(_terms(program, options, program.functions)))
+    yield from _section("Tables", [part for name in program.tables for part in _table(program, name)])
     yield from _section("Characters and conditions", list(_characters(program, options, brief)))
-    yield from _section("Stock characters", [Listing(stock)] if (stock := list(_stock(program, brief))) else [])
-    yield from _section("Rulings", [Listing(rulings)] if (rulings := list(dict.fromkeys(_rulings(tree, "")))) else [])
+    yield from _section("Stock characters", _listing(_stock(program, brief)))
+    yield from _section("Rulings", _listing(dict.fromkeys(_rulings(tree, ""))))
+
+
+def _short(program: Program, options: Mapping[str, Value]) -> Iterator[Part]:
+    """Stock characters are left out, since they are mostly the players' foes."""
+    trees = _house_rules(program) or [program.tree]
+    sources = [each for each in program.sources if not each.sealed_with] + [tree.place.source for tree in trees]
+
+    def own(part: str, having: str = "") -> dict[str, Map]:
+        written = (entry for tree in trees for entry in section(tree, part).items())
+        return {name: program.tree[part][name] for name, node in written if not having or having in node}
+
+    yield from _opening(program, options, short=True)
+    procedures = (_procedure(program, options, *entry, brief=False) for entry in own("procedures", "steps").items())
+    yield from _section("Procedures", [part for each in procedures for part in each])
+    yield from _section("Terms", _listing(_terms(program, options, own("functions"))))
+    yield from _section("Tables", [part for name in own("tables", "rows") for part in _table(program, name, sources)])
+    stored = {name: field for name, field in program.characters.stored.items() if name in own("sheet")}
+    found = [*_formulas(program, options, own("sheet"), False)]
+    found += [_condition(program, options, name, node, False) for name, node in own("conditions").items()]
+    for tree in trees:
+        shared = _triggers(program, options, tree, program.characters.triggers)
+        found += [Item("For everyone:", shared)] * bool(shared)
+    yield from _section(
+        "Characters and conditions", [*_fields(program, "sheet field", stored, False), *_listing(found)]
+    )
+
+
+def _table(program: Program, name: str, sources: Container[Source] | None = None) -> list[Part]:
+    """A list of named things may be long, so with `sources` it has only their rows. One that is rolled on is whole."""
+    table = program.tables[name]
+    header, rows = table_grid(program, table)
+    if sources is not None and table.roll is None:
+        rows = [cells for cells, row in zip(rows, table.rows, strict=True) if row.node.place.source in sources]
+    return [Heading(3, title_of(name, table.node)), table.node.get("description", ""), Table(header, rows)]
+
+
+def _listing(found: Iterable[Item]) -> list[Part]:
+    return [Listing(each)] if (each := list(found)) else []
 
 
 def _section(title: str, parts: list[Part]) -> list[Part]:
@@ -128,9 +168,9 @@ def _procedure(program: Program, options: Mapping[str, Value], name: str, node: 
         yield Listing([Item(words) for words in examples if words])
 
 
-def _terms(program: Program, options: Mapping[str, Value]) -> Iterator[Item]:
+def _terms(program: Program, options: Mapping[str, Value], names: Container[str]) -> Iterator[Item]:
     """The ruleset's own functions."""
-    for name, function in program.functions.items():
+    for name, function in (entry for entry in program.functions.items() if entry[0] in names):
         wording, node = Wording(program, options, Routine(name, function.inputs, {})), program.tree["functions"][name]
         use = text_at(f"{name}({', '.join(function.inputs)})", node.place)
         link = "when" if function.type.kind == "boolean" else "is"
@@ -223,15 +263,17 @@ def _characters(program: Program, options: Mapping[str, Value], brief: bool) -> 
         order = f"the order is by {wording.value(fight['order'])}, highest first, and " if "order" in fight else ""
         yield f"In a fight, {order}each turn follows “{spoken(fight.get('turn'))}”."
     yield from _fields(program, "sheet field", rules.stored, brief)
-    formulas = [
-        Item(f"{name if brief else capitalised(wording.label(name))}: {wording.value(tree['sheet'][name]['formula'])}.")
-        for name in rules.formulas
-    ]
-    yield from [Listing(formulas)] * bool(formulas)
+    yield from _listing(_formulas(program, options, rules.formulas, brief))
     conditions = [_condition(program, options, name, node, brief) for name, node in section(tree, "conditions").items()]
     if not brief and (shared := _triggers(program, options, tree, rules.triggers)):
         conditions.append(Item("For everyone:", shared))
-    yield from [Listing(conditions)] * bool(conditions)
+    yield from _listing(conditions)
+
+
+def _formulas(program: Program, options: Mapping[str, Value], names: Container[str], brief: bool) -> Iterator[Item]:
+    wording, sheet = Wording(program, options, bearer="the character"), section(program.tree, "sheet")
+    for name in (each for each in program.characters.formulas if each in names):
+        yield Item(f"{name if brief else capitalised(wording.label(name))}: {wording.value(sheet[name]['formula'])}.")
 
 
 def _condition(program: Program, options: Mapping[str, Value], name: str, node: Map, brief: bool) -> Item:
@@ -244,6 +286,8 @@ def _condition(program: Program, options: Mapping[str, Value], name: str, node: 
         facts.append(f"Includes {listed(map(wording.condition, included))}.")
     if condition.ends_on:
         facts.append(f"Ends on {listed((events[each].label for each in condition.ends_on), 'or')}.")
+    if is_true(node, "puts_out"):
+        facts.append("Whoever has it is out of the fight.")
     if condition.counted_on == "source":
         facts.append("Its time runs on the turns of whoever gave it.")
     title = _both(name, wording.condition(name)) if brief else capitalised(wording.condition(name))
@@ -274,13 +318,18 @@ def _rulings(node: Any, owner: str) -> Iterator[Item]:
             yield from _rulings(child, owner or str(key))
 
 
-def _changes(wording: Wording, program: Program) -> Iterator[Item]:
-    for tree in program.house_rules:
+def _changes(wording: Wording, program: Program, short: bool) -> Iterator[Item]:
+    """The short form goes on to give the new entries themselves, so it does not list them."""
+    for tree in _house_rules(program):
         for name in section(tree, "options"):
-            yield Item(f"The option {wording.label(name)} is now {_value(program.options[name].default)}.")
+            option = program.options[name]
+            yield Item(
+                f"The option {wording.label(name)} is now {_value(option.default)}.", note=option.description * short
+            )
         for name, table in section(tree, "tables").items():
             is_new = program.tree["tables"][name] is table
-            rows = f"new rows for {listed(table['rows'])}" if section(table, "rows") else "changed"
+            named = {"new rows for": section(table, "rows"), "lost": items(table, "remove")}
+            rows = listed(f"{words} {listed(map(spoken, keys))}" for words, keys in named.items() if keys) or "changed"
             yield Item(f"The {spoken(name)} table is new." if is_new else f"The {spoken(name)} table has {rows}.")
         for name, node in section(tree, "procedures").items():
             if "steps" in node:
@@ -298,5 +347,5 @@ def _changes(wording: Wording, program: Program) -> Iterator[Item]:
             }
             yield Item(f"In “{spoken(change['in'])}”, {where.get(position, f'{position} the {anchor} step:')}", steps)
         for part in ("sheet", "conditions", "triggers", "functions", "characters", "fight"):
-            if names := section(tree, part):
+            if (names := section(tree, part)) and not short:
                 yield Item(f"New or changed in the {part}: {listed(map(wording.label, names), most=100)}.")

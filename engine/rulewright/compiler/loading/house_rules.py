@@ -24,7 +24,7 @@ from rulewright.language.reach import is_percentile, table_reach
 
 from .changes import Changes
 from .layers import Layer
-from .namesakes import is_later
+from .namesakes import would_be_kept_apart
 
 _IDENTITY = ("format", "id", "name", "version", "description", "source")
 _ADDED_TO = ("inputs", "outputs", "columns", "fields", "modifiers", "triggers", "sheet", "types", "labels", "fight")
@@ -184,7 +184,7 @@ class _Merger:
     def triggers(self, triggers: Map, new: Map) -> None:
         """Steps for an event that the base was released with no steps for go after any that it has gained."""
         for event, steps in new.items():
-            is_added = event in triggers and is_later("triggers", triggers.key(event))
+            is_added = event in triggers and would_be_kept_apart("triggers", triggers.key(event), self.known)
             if is_added and event not in items(self.layer.tree, "overrides"):
                 triggers[event] = seq_at(steps.place, [*triggers[event], *steps])
             else:

@@ -6,7 +6,7 @@ base's is renamed throughout the base, and both work as they were written.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -53,25 +53,28 @@ def _released() -> dict[tuple[str, str], list[str]]:
     return {(words[0], words[1]): words[2:] for words in map(str.split, lines) if words[0] != "#"}
 
 
-def is_later(part: str, name: Text) -> bool:
+def would_be_kept_apart(part: str, name: Text, sources: Iterable[Source]) -> bool:
     """Whether a bundled file declares this, and was not released with it."""
     source = name.place.source
-    return bool(source.sealed_with) and name not in _released().get((Path(source.name).stem, part), ())
+    if not source.sealed_with or name in _released().get((Path(source.name).stem, part), ()):
+        return False
+    # No house rule is older than a base that has not been released.
+    return part == "triggers" or all(
+        (Path(each.name).stem, "procedures") in _released() for each in sources if each.sealed_with
+    )
 
 
 def namesakes(layers: list[Layer]) -> list[Namesake]:
     bundled = [layer.tree for layer in layers if layer.tree.place.source.sealed_with]
     own = [layer.tree for layer in layers if not layer.tree.place.source.sealed_with]
-    # No house rule is older than a base that has not been released.
-    if not own or any((tree["id"], "procedures") not in _released() for tree in bundled):
-        return []
+    sources = [tree.place.source for tree in bundled]
     meant, found = {name for tree in own for key in ("overrides", "replaces") for name in items(tree, key)}, []
     for part in (*_VALUES, *_NAMED_BY):
         theirs = {name: (name, tree) for tree in reversed(bundled) for name in _declared(tree, part)}
         # who.name may be a field or a condition, and has(who, name) a condition or a feature.
         rivals = ("sheet", "conditions") if part in ("sheet", "conditions", "features") else (part,)
         for tree, rival, name in ((t, r, name) for t in own for r in rivals for name in _declared(t, r)):
-            if name in theirs and name not in meant and is_later(part, theirs[name][0]):
+            if name in theirs and name not in meant and would_be_kept_apart(part, theirs[name][0], sources):
                 base = theirs[name][1]
                 if not _can_only_change(rival, name, tree, base):
                     found.append(Namesake(part, name, str(base["id"])))

@@ -110,7 +110,7 @@ def new(name: str, base: str | None, steps: tuple[str, ...]) -> None:
         if steps:
             text, line = _with_steps(text, path.resolve(), steps)
         else:
-            text += _guide(rules._program)
+            text += _guide(api.program_of(rules))
     path.parent.mkdir(parents=True, exist_ok=True)
     try:
         with path.open("x", encoding="utf-8") as file:
@@ -144,7 +144,7 @@ def _with_steps(text: str, path: Path, steps: tuple[str, ...]) -> tuple[str, int
 
     for step in steps:
         document = Document(text, path, root=Path(path.anchor))
-        done = changed(document, change_by_id(api.Ruleset(document.loaded)._program, step))
+        done = changed(document, change_by_id(api.program_of(api.Ruleset(document.loaded)), step))
         text = done["source"]
     return text, done["selection"]["start"]["line"]
 

@@ -6,6 +6,7 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 from rulewright import Error
+from rulewright.api.rulesets import program_of
 from rulewright.editing.shapes import (
     Change,
     Changed,
@@ -77,7 +78,7 @@ def read(call: Call, body: Rules) -> Reading:
     """A ruleset or a draft in words, each piece with the changes that fit it."""
     from rulewright.editing.reading import reading
 
-    return reading(call.rules(body)._program)
+    return reading(program_of(call.rules(body)))
 
 
 def change(call: Call, body: ChangeRequest) -> Changed:
