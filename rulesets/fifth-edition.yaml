@@ -4,11 +4,11 @@ name: Fifth edition
 version: "1.0"
 description: >
   Attacks, damage, saving throws, dying and concentration, in our own words. The characters are illustrations.
-  This work includes material from the System Reference Document 5.2 ("SRD 5.2") by Wizards of the Coast LLC,
-  available at https://www.dndbeyond.com/srd. The SRD 5.2 is licensed under the Creative Commons Attribution 4.0
+  This work includes material from the System Reference Document 5.2.1 ("SRD 5.2.1") by Wizards of the Coast LLC,
+  available at https://www.dndbeyond.com/srd. The SRD 5.2.1 is licensed under the Creative Commons Attribution 4.0
   International License, available at https://creativecommons.org/licenses/by/4.0/legalcode.
 source:
-  title: System Reference Document 5.2
+  title: System Reference Document 5.2.1
   author: Wizards of the Coast LLC
   address: https://www.dndbeyond.com/srd
   licence: CC BY 4.0
@@ -109,6 +109,17 @@ functions:
     description: Attacks with Disadvantage.
     inputs: {who: character}
     formula: has(who, blinded) or has(who, frightened) or has(who, poisoned) or has(who, prone) or has(who, restrained)
+  is_charmed_by:
+    inputs: {who: character, other: character}
+    formula: has(who, charmed) and who.charmed.charmer == other
+  held_by:
+    description: Those whom a character has grappled.
+    inputs: {who: character}
+    formula: "[other for other in everyone() if has(other, grappled) and other.grappled.grappler == who]"
+  fair_game:
+    description: The foes that a character may attack.
+    inputs: {who: character}
+    formula: "[foe for foe in foes(who) if not is_charmed_by(who, foe)] if has(who, charmed) else foes(who)"
 
 round: 6 seconds
 out_when: self.dead
@@ -164,31 +175,63 @@ sheet:
     description: Whom the character attacks when the rules play their turn.
   dead: flag
 
+triggers:
+  edited:
+    - call: follow_hit_points
+      with:
+        target: self
+
 conditions:
   blinded:
     description: Attacks with Disadvantage, and is attacked with Advantage.
+  charmed:
+    description: Cannot attack the charmer.
+    fields:
+      charmer: {type: character, optional: true}
+    triggers:
+      applied:
+        - set:
+            charmer: charmer or source
+          explain: false
+  deafened:
+    description: Cannot hear. No roll in these rules depends on it.
   frightened:
-    description: "Attacks with Disadvantage. Ruling: the cause of the fear is always in sight."
+    description: "Attacks and rolls Initiative with Disadvantage. Ruling: the cause of the fear is always in sight."
   grappled:
-    description: Attacks anyone but the grappler with Disadvantage.
+    description: Attacks anyone but the grappler with Disadvantage. It ends if the grappler is incapacitated or dies.
     fields:
       grappler: {type: character, optional: true}
+    triggers:
+      applied:
+        - set:
+            grappler: grappler or source
+          explain: false
   incapacitated:
-    description: Takes no actions, and cannot concentrate or go on dodging.
+    description: Takes no actions, cannot concentrate, dodge or grapple, and rolls Initiative with Disadvantage.
     triggers:
       applied:
         - remove: concentrating
         - remove: dodging
+        - remove: grappled
+          from: held_by(self)
   invisible:
-    description: "Attacks with Advantage, and is attacked with Disadvantage. Ruling: no foe can see through it."
+    description: "Attacks and rolls Initiative with Advantage, and is attacked with Disadvantage. Ruling: no foe can see through it."
   paralyzed:
     description: Fails Strength and Dexterity saves, and is attacked with Advantage. A hit from close by is critical.
     includes: [incapacitated]
   petrified:
-    description: Fails Strength and Dexterity saves, is attacked with Advantage, and resists all damage.
+    description: Fails Strength and Dexterity saves, is attacked with Advantage, resists all damage, and cannot be poisoned.
     includes: [incapacitated]
+    triggers:
+      applied:
+        - remove: poisoned
   poisoned:
-    description: Attacks with Disadvantage.
+    description: Attacks and rolls Initiative with Disadvantage.
+    triggers:
+      applied:
+        - if: has(self, petrified)
+          then:
+            - remove: poisoned
   prone:
     description: Attacks with Disadvantage. Is attacked with Advantage from close by, and with Disadvantage from further off.
   restrained:
@@ -197,10 +240,12 @@ conditions:
     description: Fails Strength and Dexterity saves, and is attacked with Advantage.
     includes: [incapacitated]
   unconscious:
-    description: As paralyzed, and falls prone.
-    includes: [incapacitated]
+    description: As paralyzed, and lies prone. Waking does not get the character up.
+    includes: [incapacitated, prone]
     triggers:
       applied:
+        - apply: prone
+      ended:
         - apply: prone
   exhausted:
     description: One level of Exhaustion. Each lowers every roll of a d20, and too many kill.
@@ -226,6 +271,11 @@ conditions:
       fails: {type: amount, label: failures}
     triggers:
       turn_start:
+        - if: self.hp > 0
+          explain: false
+          then:
+            - remove: dying
+            - stop: true
         - id: save
           call: death_save
           with:
@@ -248,6 +298,7 @@ conditions:
             - remove: concentrating
   blessed:
     description: Adds a die to attack rolls and saving throws, while its caster concentrates.
+    counted_on: source
     modifiers:
       bonus_dice: 1d4
 
@@ -296,7 +347,7 @@ characters:
     tactics: weakest_foe
 
 fight:
-  order: 1d20 + self.initiative + self.d20_modifier
+  order: roll_for_order
   turn: take_turn
 
 procedures:
@@ -322,6 +373,9 @@ procedures:
         message: "{attacker} is in no state to attack."
       - require: attacker != target
         message: "{attacker} is both the attacker and the target. Is it someone else's turn?"
+      - id: charmed
+        require: not is_charmed_by(attacker, target)
+        message: "{attacker} is charmed by {target}, and cannot attack them."
       - id: weapon
         set:
           weapon: attacker.weapon if weapon == none else weapon
@@ -348,7 +402,8 @@ procedures:
         note: The die that was kept decides. A 20 always hits and a 1 always misses.
         set:
           hit: natural == 20 or (natural != 1 and total >= target.ac)
-      - if: not hit
+      - id: miss
+        if: not hit
         then:
           - say: A miss.
           - stop: true
@@ -415,6 +470,14 @@ procedures:
         inputs: {attacker: {like: knight}, target: {hp: 30, resistances: [slashing], vulnerabilities: [fire]}, weapon: flaming_sword}
         dice: [10, 4, 3]
         expect: {damage: 9}
+      - name: The charmed cannot attack their charmer
+        characters: {Ada: {}, Hag: {}}
+        inputs: {attacker: Ada, target: Hag}
+        dice: [1]
+        then:
+          - {apply: charmed, to: Ada, by: Hag}
+          - {run: use_weapon, inputs: {attacker: Ada, target: Hag}}
+        refused: true
       - name: The chances with Advantage
         inputs: {attacker: {like: knight}, target: {hp: 50, ac: 16}, advantage: true}
         odds:
@@ -448,7 +511,7 @@ procedures:
                 call: use_weapon
               - stop: target.dead or (standing and target.hp == 0)
             else:
-              - stop: len(foes(attacker)) == 0
+              - stop: len(fair_game(attacker)) == 0
               - id: choose
                 call: choose_target
                 with:
@@ -676,6 +739,7 @@ procedures:
       - id: bless
         apply: blessed
         to: targets
+        for: 1 minute
         by: caster
         while: concentrating
     examples:
@@ -716,6 +780,32 @@ procedures:
         inputs: {caster: Ada, targets: [Bran]}
         then: [{wait: 1 minute}]
         expect: {Bran.blessed: false}
+      - name: Even if the caster goes on concentrating
+        characters: {Ada: {}, Bran: {}}
+        inputs: {caster: Ada, targets: [Bran]}
+        then: [{apply: concentrating, to: Ada}, {wait: 1 minute}]
+        expect: {Bran.blessed: false, Ada.concentrating: true}
+
+  start_concentrating:
+    description: Starts on a spell that needs concentration, which ends any other.
+    inputs:
+      caster: {type: character, description: Who casts it.}
+      minutes: {type: integer, min: 1, default: 1, description: The longest that the spell lasts.}
+    steps:
+      - remove: concentrating
+        from: caster
+      - apply: concentrating
+        to: caster
+        for: minutes minutes
+    examples:
+      - name: A new spell ends Bless
+        characters: {Ada: {}, Bran: {}}
+        inputs: {caster: Ada}
+        then:
+          - {run: cast_bless, inputs: {caster: Ada, targets: [Bran]}}
+          - {run: start_concentrating, inputs: {caster: Ada, minutes: 10}}
+          - {wait: 9 minutes}
+        expect: {Bran.blessed: false, Ada.concentrating: true}
 
   death_save:
     description: A Death Saving Throw. The dying make one by themselves as each of their turns starts.
@@ -879,13 +969,13 @@ procedures:
         cases:
           weakest_foe:
             - set:
-                target: lowest_by(foes(who), hp)
+                target: lowest_by(fair_game(who), hp)
           random_foe:
             - set:
-                target: pick(foes(who))
+                target: pick(fair_game(who))
         else:
           - set:
-              target: foes(who)[0]
+              target: fair_game(who)[0]
     outputs:
       target: character
     examples:
@@ -902,6 +992,32 @@ procedures:
         inputs: {who: Ada}
         dice: [2]
         expect: {target: Cy}
+
+  roll_for_order:
+    name: Roll Initiative
+    description: A Dexterity check for a place in the order.
+    advanced: true
+    inputs:
+      who: {type: character, description: Who rolls.}
+    steps:
+      - id: advantage
+        set:
+          advantage: has(who, invisible)
+          disadvantage: has(who, poisoned) or has(who, frightened) or has(who, incapacitated)
+      - id: roll
+        set:
+          initiative: (1d20 if advantage == disadvantage else 2d20kh1 if advantage else 2d20kl1) + who.initiative + who.d20_modifier
+    outputs:
+      initiative: integer
+    examples:
+      - name: The poisoned are slow to act
+        inputs: {who: {like: archer, conditions: [poisoned]}}
+        dice: [18, 5]
+        expect: {initiative: 8}
+      - name: The unseen are quick
+        inputs: {who: {conditions: [invisible]}}
+        dice: [5, 18]
+        expect: {initiative: 18}
 
   roll_d20:
     description: The d20 of an attack or a saving throw, and all that is added to it.
@@ -1056,7 +1172,9 @@ procedures:
         if: damage > absorbed
         explain: false
         then:
-          - note: "Ruling: what Temporary Hit Points absorb brings no one nearer to death, but does test concentration."
+          - note: >
+              Ruling: what Temporary Hit Points absorb tests concentration, but brings no one nearer to death.
+              The text can be read the other way, so that any damage at 0 Hit Points is a failed Death Saving Throw.
             call: lose_hit_points
             with:
               lost: damage - absorbed
@@ -1116,6 +1234,44 @@ procedures:
         inputs: {target: {like: goblin}, lost: 8}
         expect: {target.dead: true}
 
+  follow_hit_points:
+    description: Sees that a character whose Hit Points were set by hand is dying, or is not.
+    advanced: true
+    inputs:
+      target: {type: character, description: Whose sheet was changed.}
+    steps:
+      - if: target.hp > 0
+        explain: false
+        then:
+          - remove: dying
+            from: target
+          - remove: stable
+            from: target
+          - stop: true
+      - if: target.monster
+        explain: false
+        then:
+          - call: die
+          - stop: true
+      - if: not has(target, dying) and not has(target, stable)
+        explain: false
+        then:
+          - apply: dying
+            to: target
+    examples:
+      - name: With none, a hero is dying
+        inputs: {target: {hp: 0, max_hp: 9}}
+        expect: {target.dying: true}
+      - name: And a monster is dead
+        inputs: {target: {like: goblin, hp: 0}}
+        expect: {target.dead: true}
+      - name: The stable stay so
+        inputs: {target: {hp: 0, max_hp: 9, conditions: [stable]}}
+        expect: {target.dying: false}
+      - name: With some, no one is unconscious for want of them
+        inputs: {target: {hp: 5, conditions: [dying]}}
+        expect: {target.conditions: [prone]}
+
   fail_death_saves:
     description: Counts failed Death Saving Throws.
     advanced: true
@@ -1148,6 +1304,8 @@ procedures:
         from: target
       - remove: concentrating
         from: target
+      - remove: grappled
+        from: held_by(target)
       - set:
           target.dead: true
     examples:
@@ -1161,6 +1319,36 @@ examples:
       Ada: {conditions: [exhausted, exhausted, exhausted, exhausted, exhausted]}
     then: [{apply: exhausted, to: Ada}]
     expect: {Ada.dead: true}
+  - name: The unconscious cannot be stood up, and wake on the ground
+    characters: {Ada: {}}
+    then:
+      - {apply: unconscious, to: Ada}
+      - {remove: prone, from: Ada}
+      - {remove: unconscious, from: Ada}
+    expect: {Ada.conditions: [prone]}
+  - name: A stunned grappler lets go
+    characters: {Ada: {}, Ogre: {}}
+    then:
+      - {apply: grappled, to: Ada, by: Ogre}
+      - {apply: stunned, to: Ogre}
+    expect: {Ada.grappled: false}
+  - name: Dying follows a change made by hand
+    characters:
+      Ada: {hp: 0, max_hp: 9}
+    then: [{event: edited, to: Ada}]
+    expect: {Ada.dying: true}
+  - name: Stone cannot be poisoned
+    characters: {Ada: {}}
+    then:
+      - {apply: poisoned, to: Ada}
+      - {apply: petrified, to: Ada}
+      - {apply: poisoned, to: Ada}
+    expect: {Ada.poisoned: false}
+  - name: Whoever has Hit Points makes no Death Saving Throw
+    characters:
+      Ada: {hp: 5, conditions: [dying]}
+    then: [next]
+    expect: {Ada.dying: false}
   - name: A skeleton outlasts a goblin
     sides:
       crypt: {Skeleton: {like: skeleton}}
