@@ -48,8 +48,10 @@ options:
   death_save_dc: {type: difficulty_class, default: 10, description: The total that succeeds on a Death Saving Throw.}
 
 labels:
+  advantage: Advantage
   amount: damage
   dc: DC
+  disadvantage: Disadvantage
 
 tables:
   weapons:
@@ -180,6 +182,20 @@ triggers:
     - call: follow_hit_points
       with:
         target: self
+  turn_start:
+    - note: A fight file or a house rule may have taken the last Hit Point.
+      if: self.hp == 0 and not has(self, unconscious)
+      explain: false
+      then:
+        - call: follow_hit_points
+          with:
+            target: self
+        - if: has(self, dying)
+          explain: false
+          then:
+            - call: death_save
+              with:
+                target: self
 
 conditions:
   blinded:
@@ -243,10 +259,9 @@ conditions:
     description: As paralyzed, and lies prone. Waking does not get the character up.
     includes: [incapacitated, prone]
     triggers:
-      applied:
-        - apply: prone
       ended:
         - apply: prone
+          explain: false
   exhausted:
     description: One level of Exhaustion. Each lowers every roll of a d20, and too many kill.
     stacking: stack
@@ -1337,6 +1352,13 @@ examples:
       Ada: {hp: 0, max_hp: 9}
     then: [{event: edited, to: Ada}]
     expect: {Ada.dying: true}
+  - name: Whoever starts with no Hit Points is dying, or dead, by their turn
+    characters:
+      Ada: {hp: 0, max_hp: 9}
+      Imp: {hp: 0, monster: true}
+    dice: [4]
+    then: [{next: 2}]
+    expect: {Ada.dying.fails: 1, Imp.dead: true}
   - name: Stone cannot be poisoned
     characters: {Ada: {}}
     then:
