@@ -273,6 +273,7 @@ procedures:
       - name: Accurate dice and unnamed foes start no Fury
         inputs: {weapon: 1d10+1, named: false, accurate_dice: 1, degrees_of_success: 5}
         dice: [10, 10]
+        says: [Only a named attacker's 10]
         expect: {damage: 21, fury: false}
       - name: Toxic, once for two wounding hits
         inputs: {weapon: 1d10+2, hits: 3, toxic: true, armour: 5, toughness_bonus: 3}
@@ -323,6 +324,14 @@ procedures:
           - note: From the core book, Tearing rolls one more die and drops the lowest.
             set:
               weapon_dice: highest(weapon_dice + [1d(weapon.sides)], weapon.count)
+          - if: named and not fury and 10 in weapon_dice and degrees_of_success != 10
+            explain: false
+            then:
+              - say: Only the weapon's own dice start Righteous Fury, so a 10 on the Tearing die does not.
+      - if: not named and not fury and 10 in weapon_dice
+        explain: false
+        then:
+          - say: Only a named attacker's 10 starts Righteous Fury.
       - id: total
         set:
           rolled: sum(weapon_dice)
@@ -361,6 +370,11 @@ procedures:
         inputs: {weapon: 1d10, damage_modifier: 3, armour: 2, penetration: 5, unnatural_toughness: 2}
         dice: [6]
         expect: {damage: 9, wounds: 7}
+      - name: A 10 on the Tearing die starts no Fury
+        inputs: {weapon: 1d10, damage_modifier: 0, tearing: true}
+        dice: [3, 10]
+        says: [a 10 on the Tearing die does not]
+        expect: {damage: 10, fury: false}
 
   toxic:
     description: One dose of poison. No armour helps.

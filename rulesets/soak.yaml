@@ -226,6 +226,10 @@ procedures:
         if: engaged
         then:
           - call: barrier_absorbs
+      - if: barrier > 0 and not engaged
+        explain: false
+        then:
+          - say: The Barrier is no help against {'harm inside the body' if internal else source + ' harm'}.
       - id: special_soak
         if: physical and complexity > 1
         then:
@@ -250,6 +254,18 @@ procedures:
         else:
           - set:
               soaks: armour > 0 and gem == protects
+      - if: not soaks and damage > 0 and stamina + armour > 0
+        explain: false
+        then:
+          - if: not physical
+            then:
+              - say: There is no soak, since only armour whose gem protects against it soaks elemental damage.
+            else:
+              - if: armour > 0
+                then:
+                  - say: There is no soak, since the armour does not cover {damage_type} damage.
+                else:
+                  - say: There is no soak, since only armour soaks a weapon.
       - id: soak
         if: soaks and damage > 0
         then:
@@ -271,6 +287,10 @@ procedures:
               drunk: min(ichor, unsoakable if ichor_order == split else health_lost)
               ichor: ichor - drunk
               health_lost: health_lost - drunk
+      - if: ichor > 0 and not guards
+        explain: false
+        then:
+          - say: Ichor does not guard an Eye against {damage_type} damage.
       - id: report
         say: The hit costs {health_lost} health.
     outputs:
@@ -314,6 +334,16 @@ procedures:
         inputs: {damage_dice: 2, damage_type: slashing}
         odds:
           health_lost: {0: 1/4, 1: 1/2, 2: 1/4}
+      - name: Armour that does not cover the type gives no soak
+        inputs: {damage_dice: 1, damage_type: piercing, stamina: 3, armour: 2, covers: [slashing]}
+        dice: [9]
+        says: [the armour does not cover piercing damage]
+        expect: {soaked: 0, health_lost: 1}
+      - name: Nor does a Barrier or plain armour help against a primordial element
+        inputs: {damage_dice: 1, damage_type: elemental, armour: 2, barrier: 2, source: primordial}
+        dice: [9]
+        says: [The Barrier is no help against primordial harm, only armour whose gem protects]
+        expect: {barrier: 2, health_lost: 1}
 
   armour:
     description: What a suit of armour weighs, costs and stops.

@@ -600,7 +600,7 @@ procedures:
       - id: fortune
         if: not success and fortune_points > 0 and not fortune_used
         then:
-          - ask: "{rolled} fails against {target + modifier}. Spend a Fortune Point to roll again?"
+          - ask: "A roll of {rolled} fails against {target + modifier}. Spend a Fortune Point to roll again?"
             as: spend_fortune
             default: true
           - if: spend_fortune

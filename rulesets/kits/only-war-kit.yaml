@@ -266,7 +266,7 @@ procedures:
       - id: fate
         if: not success and chance > 0 and who.fate_points > 0
         then:
-          - ask: "{rolled} fails against {chance}. Spend a Fate Point to roll again?"
+          - ask: "A roll of {rolled} fails against {chance}. Spend a Fate Point to roll again?"
             as: spend_fate
             who: who
             default: true

@@ -191,7 +191,7 @@ procedures:
       - id: energy
         if: not success and who.shaper_energy > 0
         then:
-          - ask: "{rolled} fails against {target_number}. Spend Shaper Energy to roll again?"
+          - ask: "A roll of {rolled} fails against {target_number}. Spend Shaper Energy to roll again?"
             as: spend_energy
             who: who
             default: true

@@ -324,9 +324,10 @@ def test_a_formula_keeps_its_dice_when_it_draws_on_a_table():
           search: {steps: [set: {coins: 1d8 + draw(loot)}], outputs: {coins: integer}}
     """)
     assert told(loot.run("search", dice=[7, 3, 2])) == lines("""
+        Coins roll: 1d8 rolls 7
         Loot, 1d6 rolls 3: see below
         Gold: 1d4 rolls 2
-        Coins: 7 on 1d8 + 2 gold = 9
+        Coins: 7 rolled + 2 gold = 9
     """)
 
 

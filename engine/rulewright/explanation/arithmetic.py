@@ -9,17 +9,21 @@ from rulewright.play.names import VAGUE, in_words, is_state, possessive, singula
 
 from .terms import (
     Bounded,
+    Chosen,
     Comparison,
     DiceItem,
     Die,
+    Fact,
     Named,
     Phrase,
     Product,
     Rounded,
     Sum,
     Term,
+    Verdict,
     is_bare,
     is_plain_roll,
+    leaves,
 )
 
 _RELATIONS = {
@@ -92,6 +96,14 @@ class Phrasing:
             return f"{self.working(term)} = {value}"
         return self.operand(term)
 
+    def why(self, fact: Fact) -> str:
+        """Empty where there is no more to say than the value."""
+        term = fact.term
+        reasons = [*(term.reasons if type(term) is Verdict else ()), *fact.reasons]
+        working = [self.whole(term)] if type(term) is not Verdict else []
+        said = [each for each in working if each != in_words(term.value)]
+        return " and ".join([*said, *map(self.statement, reasons)])
+
     def working(self, term: Term) -> str:
         term = _opened(term)
         if isinstance(term, Sum):
@@ -119,11 +131,15 @@ class Phrasing:
             return f"{value} ({self.working(term)})"
         if isinstance(term, Phrase) and term.words:
             parts = [
-                self.working(part) if len(term.parts) == 1 and type(part) is Product else self.operand(part)
+                self.working(part) if len(term.parts) == 1 and type(part) is Product else self._part(part, term)
                 for part in term.parts
             ]
             return f"{value} ({term.words.format(*parts)})"
         return f"({self.working(term)})" if isinstance(term, Sum | Product) else value
+
+    def _part(self, part: Term, whole: Phrase) -> str:
+        """Where one of several is chosen, each shows its value."""
+        return self.side(part) if type(whole) is Chosen and type(part) is not Named else self.operand(part)
 
     def side(self, term: Term) -> str:
         """One side of a comparison, which must show its value."""
@@ -184,7 +200,7 @@ class Phrasing:
     def _sum(self, term: Sum) -> str:
         signed = self._signed(term, 1)
         first = next((at for at, (sign, _) in enumerate(signed) if sign > 0), None)
-        if first is None:
+        if first is None or (first and sum(type(leaf) is Die for leaf in leaves(term)) > 1):  # dice keep their order
             first, opening = 0, signed[0][1]
             text = f"−{opening}" if re.fullmatch(r"[0-9.]+[^0-9(]*", opening) else f"0 − {opening}"
         else:

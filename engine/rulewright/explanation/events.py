@@ -1,6 +1,5 @@
 """Follows a recording forward, making an item of each thing that happened."""
 
-import re
 from collections.abc import Callable
 from itertools import takewhile
 from typing import Any
@@ -27,7 +26,7 @@ from rulewright.play.runs import Run
 from rulewright.play.shapes import ExplanationKind
 
 from .facts import Facts
-from .folding import reference
+from .folding import luck_of, reference
 from .terms import (
     Bounded,
     Cell,
@@ -70,7 +69,7 @@ class Reading(Facts):
     def _tell(self, step: Step | None, kind: ExplanationKind, text: str) -> Told:
         told = self._add(Told, step)
         # The author's words stay as they are, but a character whom no one named starts a sentence as any name does.
-        named = text[:1].islower() and self._cast and re.split("[ ':]", text, maxsplit=1)[0] in self._cast.characters
+        named = text[:1].islower() and self._cast and any(map(text.startswith, self._cast.characters))
         told.kind, told.text = kind, capitalised(text) if named else text
         return told
 
@@ -172,6 +171,7 @@ class Reading(Facts):
                 self._row.cells.append(fact.cell)
         elif step.mark.verb == "for_each" and group and group.step is step:
             group.bearer = in_words(fact.value) if type(fact.value) in (Who, str) else ""
+            group.is_for_character = type(fact.value) is Who
 
     def _found_row(self, event: Computed) -> None:
         row = self._row = self._rows[event.step] = self._add(RowItem, event.step)
@@ -225,7 +225,8 @@ class Reading(Facts):
                 at = next(at for at in reversed(range(len(self.items))) if self.items[at] is row)
                 self.items.append(self.items.pop(at))
         else:
-            self._tell(event.step, "say", event.text).also = sources
+            told = self._tell(event.step, "say", event.text)
+            told.also, told.is_narration = sources, True
 
     def _asked(self, event: Asked) -> None:
         """Whatever a question quotes must have been explained by then."""
@@ -235,8 +236,9 @@ class Reading(Facts):
     def _answered(self, event: Answered) -> None:
         who, group = person(event.who or ""), self.context.group
         known = not who or event.prompt.startswith(who) or (group and group.bearer == who and not group.loop)
+        known = known or (self._cast and len(self._cast.characters) == 1 and who.islower())  # no one named them
         answer = in_words(event.answer) + (" (the default)" if event.by_default else "")
-        self._tell(event.step, "answer", f"{'' if known else who + ': '}{event.prompt.strip()} {answer}")
+        self._tell(event.step, "answer", f"{'' if known else capitalised(who) + ': '}{event.prompt.strip()} {answer}")
         self.variables.pop(event.ask.target, None)
 
     def _noticed(self, event: Noticed) -> None:
@@ -298,9 +300,11 @@ def _says_more(fact: Fact) -> bool:
     term = fact.term.left if type(fact.term) is Bounded else fact.term
     if any(type(leaf) is Die and leaf.dice.absorbed for leaf in fact.leaves):
         return True
+    if type(term) is Verdict:
+        return any(map(luck_of, term.reasons))
     if type(term) is Sum:
         return len(term.items) > 2 or any(type(part) is not Named for part in term.parts)
-    return bool(term.parts) and type(term) is not Verdict
+    return bool(term.parts)
 
 
 _READERS: dict[type, Callable[[Reading, Any], None]] = {

@@ -2,9 +2,10 @@
 
 import ast
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import TypeVar
 
-from rulewright.language.primitives import Routine
+from rulewright.language.primitives import CAST, Routine
 from rulewright.language.problems import Fault
 from rulewright.language.program import Program
 from rulewright.language.values import Record, Who
@@ -14,6 +15,7 @@ from rulewright.play.recording import Call, Computed, Return, Rolled, Step
 from .attribution import Attribution
 from .context import Context
 from .folding import reference, summed
+from .grounds import grounds
 from .simplifier import Simplifier
 from .terms import (
     Comparison,
@@ -23,6 +25,7 @@ from .terms import (
     Item,
     Named,
     Phrase,
+    RowItem,
     Term,
     Verdict,
     leaves,
@@ -142,11 +145,27 @@ class Facts:
             fact.house_rule = self._attribution.of_formula(event, slack)
             if fact.house_rule and role == "set":
                 fact.worked, fact.origin = True, None
+        if role in ("set", "input") and formula and type(event.value) is bool:
+            self._find_grounds(fact, event)
         if role == "test" and caption.formula:
             fact.compound = caption.formula.root.kind == "logic"
         if event.target:
             self.variables[event.target] = fact
         return fact
+
+    def _find_grounds(self, fact: Fact, event: Computed) -> None:
+        """A flag that others are made from leaves it to them to say why it holds."""
+        flags = {name: each for name in event.names if (each := self.variables.get(name)) and each.grounds}
+        if event.value and (flags or CAST in event.names):
+            with suppress(Fault):  # the budget has run out
+                found = grounds(self.program, event.expression.tree, event.read, flags)
+                fact.grounds = list(dict.fromkeys(found))
+        root = event.caption.formula and event.caption.formula.root
+        if root and root.kind not in ("name", "field") and root.value != "has":  # those only give it another name
+            for each in flags.values():
+                each.subsumed = True
+            if fact.grounds and not fact.worked:
+                fact.term, fact.worked, fact.origin = Verdict(True, [], []), True, None
 
     def _flags_read_by(self, event: Computed) -> list[Fact] | None:
         """None if a plain test has something to tell after all: of dice, or by naming a branch that has no id."""
@@ -215,10 +234,15 @@ class Facts:
     def _claim_dice(self, fact: Fact) -> None:
         """Dice go in the line of the formula that rolled them, if they are simple or it is about little else."""
         whole = [fact.term, *(reason.left for reason in fact.term.parts if type(reason) is Comparison)]
-        for leaf in fact.leaves:
-            if type(leaf) is Die:
-                term = leaf.dice.throw.term
-                leaf.dice.absorbed = leaf in whole or (not term.modifiers and term.number <= _MOST_DICE_IN_A_SUM)
+        # Those with lines of their own come first, so only the last to be rolled can wait for this one.
+        earlier = (item for item in reversed(self.items) if type(item) in (DiceItem, RowItem))
+        for leaf, dice in zip((each for each in reversed(fact.leaves) if type(each) is Die), earlier, strict=False):
+            term = leaf.dice.throw.term
+            if dice is not leaf.dice or not (
+                leaf in whole or (not term.modifiers and term.number <= _MOST_DICE_IN_A_SUM)
+            ):
+                break
+            leaf.dice.absorbed = True
         if fact.role != "key" and (not fact.title or (fact.name in VAGUE and not fact.grows)):
             purpose = self.context.purpose(fact.step, calls=2)
             fact.title = purpose or self.context.wider_purpose(fact.step) or ""
@@ -229,7 +253,8 @@ class Facts:
     def _name_dice(self, step: Step | None, fact: Fact | None) -> None:
         purpose = self.context.purpose(step) if fact is None or fact.grows else None
         title = purpose or (fact.title if fact else self.context.wider_purpose(step)) or ""
-        is_part = fact and not purpose and not fact.vague and type(fact.term) is not Die and fact.role != "key"
+        is_part = fact and not purpose and not fact.vague and fact.role != "key"
+        is_part = is_part and fact and (type(fact.term) is not Die or len(self._unclaimed) > 1)
         if is_part and not title.lower().endswith(("roll", "die", "dice", "test")):
             title += " roll"  # so that no line seems to give a value that it does not
         for dice in self._unclaimed:

@@ -5,7 +5,21 @@ import ast
 from rulewright.language.expressions.operators import BINARY, OPERATORS
 from rulewright.language.values import Value
 
-from .terms import Bounded, Comparison, Die, Fact, Named, Phrase, Product, Rounded, Sum, Term, is_plain_roll, leaves
+from .terms import (
+    Bounded,
+    Chosen,
+    Comparison,
+    Die,
+    Fact,
+    Named,
+    Phrase,
+    Product,
+    Rounded,
+    Sum,
+    Term,
+    is_plain_roll,
+    leaves,
+)
 
 ORDERINGS = ("<", "<=", ">", ">=")
 ROUNDING = {"floor": "{}, rounded down", "ceil": "{}, rounded up", "round": "{}, rounded to the nearest"}
@@ -58,12 +72,12 @@ def multiplied(left: Term, sign: str, right: Term, also: list[Fact]) -> Term:
         return Phrase(value, "the remainder of {}", Product(exact, left, "÷", right))
     if sign == "*" and any(type(each) is Sum and not each.value for each in (left, right)):
         return Product(value, left, "×", right)  # alone, that sum would seem to be of another thing
-    if value == left.value and (right.value == 1 or (not value and sign != "**")):
+    if value == left.value and not rolls_dice(right) and (right.value == 1 or (not value and sign != "**")):
         set_aside(right, also)
         return left
     if sign == "**":
         return Phrase(value, "{} to the power of {}", left, right)
-    if sign == "*" and value == right.value and not (value and luck_of(left)):
+    if sign == "*" and value == right.value and not (rolls_dice(left) or (value and luck_of(left))):
         set_aside(left, also)
         return right
     product = Product(exact, left, "×" if sign == "*" else "÷", right)
@@ -72,6 +86,11 @@ def multiplied(left: Term, sign: str, right: Term, also: list[Fact]) -> Term:
 
 def limited(name: str, value: Value, terms: list[Term]) -> Term:
     """For min, max and clamp: one term is the amount, and the rest are limits on it."""
+    rolled = [term for term in terms if luck_of(term)]
+    if name == "clamp" and rolled not in ([], terms[:1]):
+        return Chosen(value, "{}, kept between {} and {}", *terms)
+    if len(rolled) > 1 and any(map(rolls_dice, rolled)):
+        return _chosen(name, value, terms)
     if len(terms) == 2:  # the usual case: a plain number that did not bite
         for limit, main in (terms, terms[::-1]):
             if type(limit) is Named and not limit.name and main.value == value:
@@ -81,15 +100,23 @@ def limited(name: str, value: Value, terms: list[Term]) -> Term:
     limit = next(term for term in (main, *terms) if term.value == value)
     rivals = [term for term, rank in zip(terms, ranks, strict=True) if rank == max(ranks) and rank[2] >= 0]
     if name != "clamp" and limit in rivals and len({term.value for term in rivals} - {0}) > 1:
-        words = {"min": ("lower", "lowest"), "max": ("higher", "highest")}[name][len(rivals) > 2]
-        return Phrase(value, f"the {words} of {', '.join(['{}'] * (len(rivals) - 1))} and {{}}", *rivals)
+        return _chosen(name, value, rivals)
     if limit is main or (type(main) is Named and not (main.name and (main.value or main.luck))):
         return limit
-    if value == 0 and type(limit) is Named and limit.name and not limit.luck:
+    if value == 0 and type(limit) is Named and limit.name and not (limit.luck or rolls_dice(main)):
         return limit
     if value == 0 and type(main) is Sum and all(sign < 0 for sign, _ in main.items) and not luck_of(main):
         return Named(value)
     return Bounded(value, main, "less" if main.value < value else "more", limit)
+
+
+def _chosen(name: str, value: Value, terms: list[Term]) -> Term:
+    words = {"min": ("lower", "lowest"), "max": ("higher", "highest")}[name][len(terms) > 2]
+    return Chosen(value, f"the {words} of {', '.join(['{}'] * (len(terms) - 1))} and {{}}", *terms)
+
+
+def rolls_dice(term: Term) -> bool:
+    return luck_of(term) == 1
 
 
 def _weight(term: Term) -> tuple[bool, bool, int]:

@@ -3,27 +3,16 @@
 from rulewright.language.problems import counted
 from rulewright.language.program import Program
 from rulewright.play.names import capitalised
-from rulewright.play.shapes import ExplanationKind, ExplanationLine
+from rulewright.play.shapes import ExplanationLine
 
-from .announcements import change_in_words
-from .terms import Change, Group, Item, News
+from .summary import net_changes
+from .terms import Change, Group, Line, News
 
 _WORKED = ("dice", "sum", "test", "row")
 _MOST_LINES = 90
 _FIRST_LINES = 10
 _LAST_LINES = 6
 _MOST_NEWS = 40
-
-
-class Line:
-    __slots__ = ("group", "item", "kind", "steps", "text")
-
-    def __init__(self, text: str, kind: ExplanationKind, item: Item | None, group: Group | None, steps: list[int]):
-        self.text = text
-        self.kind = kind
-        self.item = item
-        self.group = group
-        self.steps = steps
 
 
 def shortened(program: Program, lines: list[Line]) -> list[Line]:
@@ -33,7 +22,7 @@ def shortened(program: Program, lines: list[Line]) -> list[Line]:
     start = _boundary(lines, range(_FIRST_LINES, 0, -1))
     end = _boundary(lines, range(len(lines) - _LAST_LINES, len(lines) - 2 * _LAST_LINES, -1))
     middle = lines[start:end]
-    news = _net_news(program, middle)
+    news = [line for _, line in net_changes(program, middle)]
     kinds = [line.kind for line in middle]
     counts = [(kinds.count("dice"), "roll"), (kinds.count("say"), "announcement"), (kinds.count("change"), "change")]
     among = ", ".join(counted(count, noun) for count, noun in counts if count)
@@ -52,25 +41,6 @@ def _boundary(lines: list[Line], places: range) -> int:
 
 def _outermost(line: Line) -> object:
     return list(line.group.outwards())[-1] if line.group else line
-
-
-def _net_news(program: Program, lines: list[Line]) -> list[Line]:
-    """Each field from its first value to its last, and the last word on each condition."""
-    first: dict[object, Change] = {}
-    last: dict[object, Line] = {}
-    for line in lines:
-        if type(item := line.item) is Change:
-            first.setdefault(key := (item.who, item.path), item)
-            last[key] = Line(
-                change_in_words(program, item.who, item.path, first[key].old, item.new),
-                "change",
-                None,
-                None,
-                line.steps,
-            )
-        elif type(item) is News and line.kind == "change":
-            last[item.notice.who, item.notice.condition] = Line(line.text, "change", None, None, line.steps)
-    return list(last.values())
 
 
 def under_headings(lines: list[Line]) -> list[ExplanationLine]:

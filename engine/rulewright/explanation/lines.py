@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from rulewright.language.problems import listed
 from rulewright.language.values import is_number
 from rulewright.play.names import VAGUE, capitalised, field_label, in_words, is_blank
 from rulewright.play.shapes import ExplanationKind
@@ -10,7 +11,6 @@ from .announcements import change_in_words, joined, notice_in_words
 from .arithmetic import Phrasing, rolls
 from .events import Reading
 from .folding import ORDERINGS, luck_of
-from .layout import Line
 from .terms import (
     Bounded,
     Cell,
@@ -21,6 +21,7 @@ from .terms import (
     Fact,
     Group,
     Item,
+    Line,
     Named,
     News,
     Phrase,
@@ -83,8 +84,8 @@ class _Writer:
             self._row(item)
         elif type(item) is Change:
             text = change_in_words(self.program, item.who, item.path, item.old, item.new)
-            if item.fact:
-                text += f", since {Phrasing(field_label(self.program, item.path), item.who).whole(item.fact.term)}"
+            if item.fact and (why := Phrasing(field_label(self.program, item.path), item.who).why(item.fact)):
+                text += f", since {why}"
             self._add(item, "change", text)
         elif type(item) is News:
             self._news(item)
@@ -105,6 +106,7 @@ class _Writer:
         nearby = last and last.group in (news.group, news.group and news.group.within)
         if last and nearby and _tells(last, notice.kind, notice.who) and (both := joined(last.text, text)):
             last.text, last.steps = both, sorted({*last.steps, *_steps(news)})
+            last.joined = [*last.joined, news]
         else:
             self._add(news, "time" if notice.kind in ("turn", "day", "waited") else "change", text)
 
@@ -136,7 +138,10 @@ class _Writer:
         if fact.cell or fact.role in ("unseen", "change", "key"):
             return
         if type(term) is Verdict:
-            if term.reasons or fact.house_rule:
+            if fact.grounds and not (term.reasons or fact.subsumed):
+                self._note(fact)
+                self._add(fact, "test", f"{fact.title}: yes, since {listed(fact.grounds)}")
+            elif term.reasons or fact.house_rule:
                 self._verdict(fact, term)
             return
         if fact.recorded and not (fact.uses or fact.house_rule):

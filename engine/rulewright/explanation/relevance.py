@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from rulewright.play.recording import Step
 
 from .folding import ORDERINGS
-from .terms import Die, Fact, Item, Named, Phrase, Product, RowItem, Sum, Verdict, has_bare_number
+from .terms import Chosen, Die, Fact, Item, Named, Phrase, Product, RowItem, Sum, Verdict, has_bare_number
 
 _LONGEST_LINE = 4
 """How many numbers a line may come to by taking others into it."""
@@ -53,6 +53,8 @@ def _stands_alone(fact: Fact, thorough: bool) -> bool:
     """Dice are always told, and so is a test that they decided."""
     if fact.luck == 1 and fact.worked:
         return fact.role != "key"
+    if fact.grounds:
+        return True
     if fact.role == "amount":
         return bool(fact.name)
     if type(fact.term) is not Verdict or fact.role not in ("test", "set"):
@@ -91,7 +93,7 @@ def _need_sources(fact: Fact) -> None:
 def _take_in(fact: Fact) -> None:
     """A sum that only this fact uses is put in its line, if that stays short."""
     fact.size = max(2, len(fact.leaves))  # so that no line can take in others without end
-    if fact.muted or type(fact.term) in (Phrase, Verdict):
+    if fact.muted or type(fact.term) in (Phrase, Chosen, Verdict):
         return
     for leaf in fact.leaves:
         if type(leaf) is not Named or not (source := leaf.origin) or source.uses != 1 or not _can_be_taken_in(source):

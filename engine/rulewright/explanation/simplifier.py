@@ -94,9 +94,8 @@ class Simplifier:
                 self.also += self.facts_read_by(each.expression)
         return Phrase(self._value(part))
 
-    def _number(self, part: Part) -> Term:
+    def _number(self, term: Term) -> Term:
         """True counts as 1."""
-        term = self.of(part)
         if type(term.value) is not bool:
             return term
         set_aside(term, self.also)
@@ -165,7 +164,7 @@ class Simplifier:
     def _unary(self, part: Part) -> Term:
         if part.value == "not":
             return self.test(part)
-        inner = self._number(part.parts[0])
+        inner = self._number(self.of(part.parts[0]))
         if not is_number(inner.value):
             return self._opaque(part)
         return inner if part.value == "+" else summed(-inner.value, [(-1, inner)], self.also)
@@ -176,7 +175,7 @@ class Simplifier:
             if not (is_number(left.value) and is_number(right.value)):
                 set_aside(Phrase(None, "", left, right), self.also)
                 return Phrase(self._value(part))
-            left, right = self._number(part.parts[0]), self._number(part.parts[1])
+            left, right = self._number(left), self._number(right)
         if sign == "+":
             return summed(simplest(left.value + right.value), [(1, left), (1, right)], self.also)
         if sign == "-":
@@ -244,7 +243,7 @@ class Simplifier:
         if name in self.program.functions:
             return self._own_function(part)
         if name in ("min", "max", "clamp", "sum") and len(arguments) > 1:
-            terms = [self._number(each) for each in arguments]
+            terms = [self._number(self.of(each)) for each in arguments]
             value = FUNCTIONS[name].calculate(*[term.value for term in terms])
             if name == "sum":
                 return summed(value, [(1, term) for term in terms], self.also)
@@ -258,7 +257,7 @@ class Simplifier:
         if name in ("roll", "faces"):
             return self._dice(part)
         if name in ROUNDING:
-            inner = self._number(arguments[0])
+            inner = self._number(self.of(arguments[0]))
             if (value := FUNCTIONS[name].calculate(inner.value)) != inner.value:
                 return Rounded(value, ROUNDING[name], inner)
             self.passed = "rounding"

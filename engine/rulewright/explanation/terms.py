@@ -112,6 +112,12 @@ class Rounded(Phrase):
     __slots__ = ()
 
 
+class Chosen(Phrase):
+    """The highest or the lowest of its parts."""
+
+    __slots__ = ()
+
+
 class Verdict(Term):
     """How a test came out: the comparisons worth telling that decided it, and the names of the flags that held."""
 
@@ -147,6 +153,8 @@ class Group:
     """The lines of a trigger, or of one pass of a loop, which stand under a heading."""
 
     bearer = ""
+    is_for_character = False
+    """It is a pass of a loop over characters, as each target of a spell has."""
     moment = ""
 
     def __init__(self, within: "Group | None", step: Step | None, title: str, loop: Loop | None = None) -> None:
@@ -192,6 +200,10 @@ class Fact(Item):
     leaves: Sequence[Term] = ()
     reasons: Sequence[Comparison] = ()
     """Why one side of an `a if c else b` was taken."""
+    grounds: Sequence[str] = ()
+    """For a flag that holds: the states of characters that made it so."""
+    subsumed = False
+    """A later flag is made from it, and gives those."""
     qualifier = ""
     """What it is the case for: "tearing", where only Tearing weapons take this step."""
     luck = 0
@@ -297,6 +309,7 @@ class Told(Item):
     needed = True
     kind: ExplanationKind
     text: str
+    is_narration = False
 
 
 class News(Item):
@@ -314,3 +327,15 @@ class Change(Item):
     new: Value
     fact: Fact | None = None
     """The formula that gave the new value, if there is more to it than the two values show."""
+
+
+class Line:
+    joined: Sequence[Item] = ()
+    """Later news that it tells as well."""
+
+    def __init__(self, text: str, kind: ExplanationKind, item: Item | None, group: Group | None, steps: list[int]):
+        self.text = text
+        self.kind = kind
+        self.item = item
+        self.group = group
+        self.steps = steps

@@ -129,6 +129,8 @@ def possessive(owner: str) -> str:
 def person(name: object) -> str:
     """A character whom no one named is called after an input, such as `targets_1`."""
     text = str(name)
+    if text in ("who", "whom", "self"):
+        return "the character"
     return text.replace("_", " ") if text.islower() else text
 
 
@@ -170,6 +172,11 @@ def is_blank(value: Value) -> bool:
 
 def is_state(label: str) -> bool:
     return bool(_STATE.fullmatch(label)) and not _NOUNS.match(label)
+
+
+def state_of(who: str, label: str) -> str:
+    """ "Ada is prone", "Ada has fever" or "Ada cannot run"."""
+    return f"{who} {label}" if MODAL.match(label) else f"{who} {'is' if is_state(label) else 'has'} {label}"
 
 
 def singular(label: str) -> str:

@@ -30,6 +30,8 @@ class Task(NamedTuple):
     options: Mapping[str, Value]
     cast: Cast | None = None
     warnings: tuple[str, ...] = ()
+    unnamed: tuple[tuple[str, str | None], ...] = ()
+    """The characters who are called after their inputs, each with the stock character that they are like."""
 
     @property
     def frame(self) -> dict[str, Value]:
@@ -39,18 +41,24 @@ class Task(NamedTuple):
 class Run:
     """All that a trace or an explanation is made from. `cast` is everyone, as the run left them."""
 
-    def __init__(self, task: Task, cast: Cast | None, done: bool, record: Recording | Callable[[], Recording]) -> None:
+    def __init__(self, task: Task, cast: Cast | None, done: bool, replay: Callable[[Task], "Run"]) -> None:
         self.task = task
         self.cast = cast
         self.done = done
-        self._record = record
+        self.replay = replay
+        """Plays a task with this run's dice and answers, and records it."""
 
     @cached_property
     def recording(self) -> Recording:
-        return self._record if isinstance(self._record, Recording) else self._record()
+        return self.replay(self.task).recording
 
 
-Explainer = Callable[[Run], list[ExplanationLine]]
+class Explanation(NamedTuple):
+    lines: list[ExplanationLine]
+    summary: list[str]
+
+
+Explainer = Callable[[Run], Explanation]
 
 
 class Result:
@@ -95,9 +103,18 @@ class Result:
         return trace_of(self._run.recording)
 
     @cached_property
+    def _explained(self) -> Explanation:
+        return self._explainer(self._run)
+
+    @property
     def explanation(self) -> list[ExplanationLine]:
         """What happened and why, in plain words: the dice, the sums that mattered, the narration and every change."""
-        return self._explainer(self._run)
+        return self._explained.lines
+
+    @property
+    def summary(self) -> list[str]:
+        """How it came out, in a few lines: the narration that settled it, and a line for each character who changed."""
+        return self._explained.summary
 
     def _add_news(self, text: str) -> None:
         """For what an encounter does with the result, such as setting the order."""
@@ -109,9 +126,9 @@ class Result:
         return describe_all(self._run.cast) if self._run.cast else {}
 
     def to_json(self, include: Collection[Section] = ("trace", "explanation")) -> ResultJson:
-        """`include` lists which of the trace and the explanation to make; the rest is always there."""
-        if isinstance(include, str) or not set(include) <= {"trace", "explanation"}:
-            raise Error('include must be a list, which may hold "trace" and "explanation"')
+        """`include` lists which of the trace, the explanation and the summary to make; the rest is always there."""
+        if isinstance(include, str) or not set(include) <= {"trace", "explanation", "summary"}:
+            raise Error('include must be a list, which may hold "trace", "explanation" and "summary"')
         rest: ResultBase = {
             "outputs": to_json(self.outputs),
             "narration": list(self.narration),
@@ -124,6 +141,8 @@ class Result:
             rest["warnings"] = list(self.warnings)
         if "explanation" in include:
             rest["explanation"] = self.explanation
+        if "summary" in include:
+            rest["summary"] = self.summary
         if "trace" in include:
             rest["trace"] = self.trace
         if self._run.cast:
@@ -141,7 +160,7 @@ def run_of(result: Result) -> Run:
     return result._run
 
 
-def _explain(run: Run) -> list[ExplanationLine]:
+def _explain(run: Run) -> Explanation:
     from rulewright.explanation import explain
 
     return explain(run)
@@ -182,17 +201,14 @@ def play(
         machine.supply.finish()
     except Paused as pause:
         needs, outputs, frame = pause.needs, {}, task.frame
-    record: Recording | Callable[[], Recording]
+    replay = partial(_replay, answers, tuple(machine.supply.rolled), machine.supply.seed, defaults, explainer)
+    run = Run(task, frame.get(CAST), needs is None, replay)
     if isinstance(recorder, Recording):
-        recorder.work, record = program.limits.work - machine.budget.work_left, recorder
-    else:
-        record = partial(_replay, task, answers, tuple(machine.supply.rolled), machine.supply.seed, defaults, explainer)
-    return Result(Run(task, frame.get(CAST), needs is None, record), machine, needs, outputs, explainer)
+        recorder.work, run.recording = program.limits.work - machine.budget.work_left, recorder
+    return Result(run, machine, needs, outputs, explainer)
 
 
 def _replay(
-    task: Task, answers: Answers, dice: Sequence[int], seed: int | None, defaults: bool, explainer: Explainer
-) -> Recording:
-    recording = Recording(task.program)
-    play(task, answers.again(), dice, seed, defaults, recording, explainer=explainer)
-    return recording
+    answers: Answers, dice: Sequence[int], seed: int | None, defaults: bool, explainer: Explainer, task: Task
+) -> Run:
+    return run_of(play(task, answers.again(), dice, seed, defaults, Recording(task.program), explainer=explainer))

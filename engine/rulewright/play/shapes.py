@@ -9,7 +9,7 @@ from rulewright.language.captions import TraceKind
 from rulewright.language.fields import FieldJson, TypeJson  # noqa: F401  (AnswerNeeded inherits a mention of it)
 from rulewright.language.program import RulesetIdentity
 
-Section = Literal["trace", "explanation"]
+Section = Literal["trace", "explanation", "summary"]
 ExplanationKind = Literal["dice", "sum", "test", "row", "say", "answer", "change", "time", "heading", "cut"]
 
 
@@ -95,6 +95,7 @@ class ResultBase(TypedDict):
     outputs: dict[str, Any]
     narration: list[str]
     explanation: NotRequired[list[ExplanationLine]]
+    summary: NotRequired[list[str]]
     trace: NotRequired[list[TraceEntry]]
     dice: list[int]
     answers: dict[str, Any]

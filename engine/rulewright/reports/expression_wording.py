@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from rulewright.language.budget import budget
 from rulewright.language.expressions.parser import Syntax, parse, parse_template
+from rulewright.language.fields import Field
 from rulewright.language.nodes import Map, Node, Seq, Text
 from rulewright.language.primitives import Routine
 from rulewright.language.problems import Fault, listed
@@ -100,8 +101,11 @@ class ExpressionWording:
         except Fault:
             return str(text)
 
-    def pairs(self, mapping: Map) -> str:
-        return "; ".join(f"{self.label(name)} = {self.value(value)}" for name, value in mapping.items())
+    def pairs(self, mapping: Map, fields: Mapping[str, Field] | None = None) -> str:
+        labels = {name: field.label for name, field in (fields or {}).items()}
+        return "; ".join(
+            f"{labels.get(name) or self.label(name)} = {self.value(each)}" for name, each in mapping.items()
+        )
 
     def template(self, text: Text) -> str:
         return "".join(self._hole(part, text) for part in parse_template(text, budget().limits).parts).strip()
@@ -210,6 +214,8 @@ class ExpressionWording:
             case "compare" if list(node.value) == ["in"] and node.parts[1].kind == "list" and node.parts[1].parts:
                 choices = (self._words(each, source) for each in node.parts[1].parts)
                 return f"{part(0, 0)} is {listed(choices, 'or', most=100)}"
+            case "compare" if emptiness := self._emptiness(node, source):
+                return emptiness
             case "compare":
                 signs = enumerate(node.value)
                 return " and ".join(f"{part(at, 0)} {_COMPARISONS[sign]} {part(at + 1, 0)}" for at, sign in signs)
@@ -223,15 +229,25 @@ class ExpressionWording:
                 return f"{part(0)} for {part(1)}"
             case "slice":
                 start, stop = (None if each.start == each.end else part(at) for at, each in enumerate(node.parts) if at)
+                if stop and not start and not stop.startswith("−"):
+                    return f"the first {stop} of {part(0)}"
                 return (
                     part(0) + (f" up to item {stop}" if stop else "") + (f" without its first {start}" if start else "")
                 )
             case "each":
                 item = "one" if node.value == "each" else self.label(node.value)
-                return f"{part(0, 0)} for each {item} in {part(1, 0)}" + (f" where {clause(2)}" if count > 2 else "")
+                made = "" if (node.parts[0].kind, node.parts[0].value) == ("name", node.value) else f"{part(0, 0)} for "
+                return f"{made}each {item} in {part(1, 0)}" + (f" where {clause(2)}" if count > 2 else "")
             case "call":
                 return self._function(node.value, [part(at, 0) for at in range(count)])
         return self._dice(node, source)
+
+    def _emptiness(self, node: Syntax, source: str) -> str:
+        """For `len(x) == 0` and `len(x) > 0`."""
+        match list(node.value), node.parts:
+            case [("==" | ">") as sign], [Syntax(kind="call", value="len", parts=[whole]), Syntax(value=0)]:
+                return f"there is {'nothing' if sign == '==' else 'anything'} in {self._words(whole, source)}"
+        return ""
 
     def _field(self, node: Syntax, owner: str, source: str) -> str:
         whole, program = node.parts[0], self.program

@@ -1,11 +1,12 @@
 """Steps in words, for readers who will never see the YAML."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import Literal, NamedTuple
 
 from rulewright.characters.time import split_unit
 from rulewright.compiler.declarations import is_true
 from rulewright.compiler.verbs.registry import verb_of
+from rulewright.language.fields import Field
 from rulewright.language.nodes import Map, Node, Text, items, section
 from rulewright.language.problems import listed
 from rulewright.play.names import is_state
@@ -42,12 +43,20 @@ class Wording(ExpressionWording):
     def _clause(self, step: Map, key: str, words: str) -> str:
         return f"{words} {self.value(step[key])}" if step.get(key) else ""
 
-    def _given(self, step: Map) -> str:
-        """The end of a step that passes values on."""
+    def _given(self, step: Map, taker: Literal["procedures", "tables", "conditions", "events"], name: str) -> str:
+        """The end of a step that passes values on. Each is called what its taker calls it."""
+        fields = self._fields_of(taker, name)
         given, sources = section(step, "with"), [self.value(each) for each in items(step, "using")]
         using = f", using {listed(sources)}'s own values" if sources else ""
         named = self._clause(step, "as", ", and call the result")
-        return f"{using}{f', with {self.pairs(given)}' if given else ''}{named}."
+        return f"{using}{f', with {self.pairs(given, fields)}' if given else ''}{named}."
+
+    def _fields_of(self, taker: str, name: str) -> Mapping[str, Field]:
+        if (program := self.program) is None:
+            return {}
+        if taker in ("procedures", "tables"):
+            return getattr(getattr(program, taker).get(name), "inputs", {})
+        return getattr(getattr(program.characters, taker).get(name), "fields", {})
 
     def _set(self, step: Map) -> list[Item]:
         return [Item(self._setting(name, value)) for name, value in step["set"].items()]
@@ -79,10 +88,10 @@ class Wording(ExpressionWording):
         text += self._clause(step, "column", ", in the column for")
         if "times" in step:
             text += f", {self.value(step['times'])} times" + ", never the same row twice" * is_true(step, "unique")
-        return [Item(text + self._given(step))]
+        return [Item(text + self._given(step, "tables", step["lookup"]))]
 
     def _call(self, step: Map) -> list[Item]:
-        return [Item(f"Follow “{spoken(step['call'])}”{self._given(step)}")]
+        return [Item(f"Follow “{spoken(step['call'])}”{self._given(step, 'procedures', step['call'])}")]
 
     def _ask(self, step: Map) -> list[Item]:
         choices = items(step, "choices") or items(step, "one_of")
@@ -112,7 +121,7 @@ class Wording(ExpressionWording):
             if "while" in step:
                 held = self.condition(step["while"])
                 text += f", for as long as {source} {'is' if is_state(held) else 'has'} {held}"
-        return [Item(text + self._given(step))]
+        return [Item(text + self._given(step, "conditions", step["apply"]))]
 
     def _remove(self, step: Map) -> list[Item]:
         whose = self._clause(step, "from", " on") + self._clause(step, "by", ", if it is from")
@@ -121,4 +130,5 @@ class Wording(ExpressionWording):
     def _emit(self, step: Map) -> list[Item]:
         event = self.program.characters.events.get(step["emit"]) if self.program else None
         label = event.label if event else spoken(step["emit"])
-        return [Item(f"This counts as “{label}”{self._clause(step, 'to', ' for')}{self._given(step)}")]
+        text = f"This counts as “{label}”{self._clause(step, 'to', ' for')}"
+        return [Item(text + self._given(step, "events", step["emit"]))]

@@ -1,0 +1,61 @@
+"""What a run, or a part of one, came to."""
+
+from collections.abc import Sequence
+
+from rulewright.language.program import Program
+from rulewright.play.names import capitalised, person
+
+from .announcements import change_in_words, joined, notice_in_words
+from .terms import Change, Line, News, RowItem, Told
+
+_MOST_NARRATION = 12
+
+
+def summary_of(program: Program, lines: Sequence[Line]) -> list[str]:
+    """The text of any table's row, the last narration about each target and of all, and each character's changes."""
+    said: dict[object, str] = {}
+    for line in lines:
+        if type(item := line.item) is RowItem and item.text:
+            said[item] = item.text
+        elif type(item) is Told and item.is_narration:
+            groups = list(item.group.outwards()) if item.group else []
+            about = next((each.bearer for each in groups if each.is_for_character), None)
+            said.pop(about, None)
+            said[about] = item.text
+    by_character: dict[str, list[str]] = {}
+    for who, line in net_changes(program, lines):
+        text = line.text.removeprefix(capitalised(who)).removeprefix("'s").removeprefix(" is").strip()
+        by_character.setdefault(who, []).append(text.replace(": ", " ", 1))
+    changes = [f"{capitalised(who)}: {'; '.join(own)}" for who, own in by_character.items()]
+    return [*list(said.values())[-_MOST_NARRATION:], *changes]
+
+
+def net_changes(program: Program, lines: Sequence[Line]) -> list[tuple[str, Line]]:
+    """Each field from its first value to its last, and the last word on each condition that did not come and go."""
+    changes: dict[tuple[str, object], list[Change]] = {}
+    news: dict[tuple[str, object], list[News]] = {}
+    for line in lines:
+        for item in (line.item, *line.joined):
+            if type(item) is Change:
+                changes.setdefault((item.who, item.path), []).append(item)
+            elif type(item) is News and line.kind == "change":
+                news.setdefault((person(item.notice.who), item.notice.condition), []).append(item)
+    found = [
+        (who, _line(change_in_words(program, who, own[0].path, own[0].old, own[-1].new), own[-1]))
+        for (who, _), own in changes.items()
+        if own[0].old != own[-1].new
+    ]
+    # Being out or defeated is told last.
+    for (who, _), told in sorted(news.items(), key=lambda each: each[0][1] is None):
+        last = told[-1]
+        if (told[0].notice.kind, last.notice.kind, last.stacks) != ("applied", "ended", 0):
+            text = notice_in_words(program, last.notice, last.stacks)
+            if found and (both := joined(found[-1][1].text, text)):
+                found[-1][1].text = both
+            else:
+                found.append((who, _line(text, last)))
+    return found
+
+
+def _line(text: str, item: Change | News) -> Line:
+    return Line(text, "change", None, None, [item.step.index] if item.step else [])
