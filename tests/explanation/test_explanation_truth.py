@@ -10,6 +10,7 @@ import generating
 import rulewright
 from arithmetic import claims_in
 from helpers import procedure
+from rulewright.api.rulesets import program_of
 from rulewright.compiler.loading.shipped import bundled_paths
 from rulewright.explanation import explain
 from rulewright.language.budget import Budget
@@ -67,7 +68,7 @@ def test_the_checker_catches_a_false_line(line):
 def test_every_bundled_example():
     explained = claims = 0
     for name in bundled_paths():
-        program = rulewright.load(name)._program
+        program = program_of(rulewright.load(name))
         for example in (each for each in program.examples if each.node.place.source is program.sources[0]):
             with Budget(program.limits):
                 plan = plan_of(program, example) if "refused" not in example.node else None

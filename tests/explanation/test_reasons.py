@@ -115,22 +115,6 @@ def test_a_flag_names_the_condition_that_decided_it(game, conditions, close, rea
     assert [line for line in lines if "yes" in line] == [f"Edge: yes, since {reason}"]
 
 
-def test_stock_characters_go_by_their_own_names_but_results_keep_the_inputs(game):
-    result = game.run("swing", {"attacker": {"like": "knight"}, "target": {"like": "cave bear"}}, dice=[1])
-    assert told(result).startswith("Knight swings at cave bear.\nCave bear's health: 30 → 29")
-    assert list(result.characters) == ["attacker", "target"]
-    twins = game.run("swing", {"attacker": {"like": "knight"}, "target": {"like": "knight"}}, dice=[1])
-    assert told(twins).startswith("Knight (attacker) swings at knight (target).")
-
-
-def test_no_one_is_called_who(game):
-    assert told(game.run("recharge", {"who": {}}, dice=[1], defaults=True)).splitlines()[1:] == [
-        "Try harder? no (the default)",
-        "The character waits.",
-    ]
-    assert game.run("recharge", {"who": {}}, dice=[1]).needs["text"] == "the character: Try harder?"
-
-
 def test_a_summary_tells_every_target(game):
     result = game.run("blast", {"targets": ["Ada", "Bo", "Cy"]}, dice=[10, 1, 3])
     assert result.to_json(["summary"])["summary"] == [

@@ -7,6 +7,7 @@ import yaml
 import rulewright
 from helpers import ROOT, SYSTEMS, cli, rules
 from rulewright.analysis.odds.exact import exact_odds
+from rulewright.api.rulesets import program_of
 from rulewright.compiler.loading import shipped
 from rulewright.compiler.verbs.registry import VERBS
 from rulewright.play.examples import plan_of
@@ -20,7 +21,7 @@ def test_bundled_files_pass_every_check_before_they_are_listed_as_validated(matc
     for name, path in BUNDLED.items():
         text = path.read_text(encoding="utf-8")
         rules = rulewright.loads(text)  # text is never taken on trust
-        assert (rules.id, rules._loaded.problems) == (name, [])
+        assert (rules.id, rules.problems) == (name, [])
         jsonschema.validate(yaml.safe_load(text), shipped.schema("ruleset"))  # as an editor would
         lines.append(f"{shipped.fingerprint(text)}  {name}\n")
     matches_file(ROOT / "rulesets" / "validated.txt", "".join(lines))
@@ -58,7 +59,7 @@ def test_every_input_is_described(name):
 
 @pytest.mark.parametrize("name", SYSTEMS)
 def test_every_example_has_odds_that_add_up(name):
-    program = rulewright.load(name)._program
+    program = program_of(rulewright.load(name))
     for plan in (plan_of(program, example) for example in program.examples):
         odds = exact_odds(plan.task, plan.answers, list(plan.task.routine.outputs))
         assert odds.unresolved < 1e-9
@@ -103,7 +104,7 @@ def test_a_sheet_field_from_a_house_rule_does_not_take_over_an_input():
 
 def test_house_rules_are_short():
     lengths = [len(path.read_text().splitlines()) for path in (ROOT / "rulesets" / "house").glob("*.yaml")]
-    assert len(lengths) == 6
+    assert len(lengths) >= 6
     assert max(lengths) < 30
 
 

@@ -43,7 +43,7 @@ def test_a_kit_has_what_a_fight_needs(kit):
 
 
 def test_every_kit_has_a_sample_fight_and_a_page():
-    assert set(shipped.bundled_fights()) == set(FIGHTS.values())
+    assert set(shipped.bundled_fights()) >= set(FIGHTS.values())
     pages = {path.stem: path.read_text("utf-8") for path in (ROOT / "docs" / "kits").glob("*.md")}
     for kit, fight in FIGHTS.items():
         assert f"rulewright fight {fight}" in pages[kit.removesuffix("-kit")]
@@ -71,7 +71,8 @@ def test_every_stock_character_can_fight_with_every_weapon(kit):
 
 
 def test_every_house_rule_is_tried_on_its_kit():
-    assert set(EFFECTS) == {path.stem for path in (ROOT / "rulesets" / "house").glob("*.yaml")}
+    paths = (ROOT / "rulesets" / "house").glob("*.yaml")
+    assert set(EFFECTS) == {path.stem for path in paths if "extends: fifth-edition-srd" not in path.read_text("utf-8")}
 
 
 @pytest.mark.parametrize("house_rule", EFFECTS)

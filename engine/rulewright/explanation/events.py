@@ -236,7 +236,8 @@ class Reading(Facts):
     def _answered(self, event: Answered) -> None:
         who, group = person(event.who or ""), self.context.group
         known = not who or event.prompt.startswith(who) or (group and group.bearer == who and not group.loop)
-        known = known or (self._cast and len(self._cast.characters) == 1 and who.islower())  # no one named them
+        if self._cast and len(self._cast.characters) == 1 and who.islower():  # they are alone, and no one named them
+            known = True
         answer = in_words(event.answer) + (" (the default)" if event.by_default else "")
         self._tell(event.step, "answer", f"{'' if known else capitalised(who) + ': '}{event.prompt.strip()} {answer}")
         self.variables.pop(event.ask.target, None)

@@ -5,8 +5,9 @@ from typing import Any
 
 from typing_extensions import TypedDict
 
+from rulewright.characters.access import access_of
 from rulewright.characters.describing import StockJson, describe_stock
-from rulewright.characters.state import Condition, Event
+from rulewright.characters.state import CharacterRules, Condition, Event
 from rulewright.compiler.declarations import is_true
 from rulewright.language.fields import Field, FieldJson, TypeJson
 from rulewright.language.nodes import Map, items, plain, section
@@ -29,6 +30,8 @@ class ProcedureDescription(TypedDict):
     name: str
     description: str
     advanced: bool
+    needs_encounter: bool
+    """It finds characters beyond those that it is given, so alone it may have nothing to do."""
     inputs: dict[str, FieldJson]
     outputs: dict[str, FieldJson]
     examples: list[ExampleDescription]
@@ -120,6 +123,8 @@ class RulesetDescription(RulesetHeading):
     events: list[str]
     event_details: dict[str, EventDescription]
     sheet: dict[str, SheetFieldDescription]
+    health_fields: list[str]
+    """The stored fields that the health left is worked out from."""
     conditions: dict[str, ConditionDescription]
     characters: dict[str, StockJson]
     """The stock characters, by the names that `like` takes."""
@@ -148,10 +153,16 @@ def describe(program: Program) -> RulesetDescription:
         "sheet": {
             name: {**each, "formula": name in rules.formulas} for name, each in _fields(program, rules.sheet).items()
         },
+        "health_fields": _health_fields(rules),
         "conditions": {name: _condition(program, each) for name, each in rules.conditions.items()},
         "characters": describe_stock(rules),
         "fight": {"order": fight.order, "turn": fight.turn.name} if fight else None,
     }
+
+
+def _health_fields(rules: CharacterRules) -> list[str]:
+    read = access_of(rules, rules.health.left).reads.fields if rules.health else frozenset()
+    return [name for name in rules.stored if name in read]
 
 
 def _main_procedure(program: Program) -> str | None:
@@ -212,6 +223,7 @@ def _procedure(program: Program, name: str, node: Map) -> ProcedureDescription:
         "name": title_of(name, node),
         "description": _description(node),
         "advanced": is_true(node, "advanced"),
+        "needs_encounter": routine.uses_cast and access_of(program.characters, routine).reads.roster,
         "inputs": _fields(program, routine.inputs),
         "outputs": _fields(program, routine.outputs),
         "examples": list(map(_example, examples)),

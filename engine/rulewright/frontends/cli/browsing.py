@@ -48,7 +48,7 @@ def list_command(as_json: bool) -> None:
 def show(ruleset: str, name: str | None, combined: bool, as_json: bool, root: str | None) -> None:
     """Show what a ruleset offers, or one table, or one procedure with its steps and their ids."""
     rules = api.load(ruleset, root=root)
-    program, described = rules._program, rules.describe()
+    program, described = api.program_of(rules), rules.describe()
     try:
         name = name and known_name(name, {**program.tables, **program.procedures}, "procedure or table")
     except Fault as fault:
