@@ -97,7 +97,7 @@ def test_a_bases_row_is_removed_or_the_reason_is_given():
     assert "head" not in rulewright.loads(written(draft, "locations", widen)).odds("locations")["location"]
     own = KIT + "tables:\n  weapons:\n    rows:\n      dagger: {damage: 2d4, damage_type: cold}\n"
     source = written(own, "weapons", lambda rows: rows.remove(next(row for row in rows if row["cells"][0] == "dagger")))
-    assert source == KIT + "\ntables:\n  weapons:\n    remove: [dagger]\n"
+    assert source == KIT + "tables:\n  weapons:\n    remove: [dagger]\n"
 
 
 COLUMNS = """tables:

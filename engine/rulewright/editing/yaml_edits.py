@@ -228,9 +228,9 @@ class YamlText:
         self._read(self.text[:start] + lead + indented + self.text[end:])
 
 
-def _composed(node: yaml.Node, seen: set[int]) -> Iterator[yaml.Node]:
+def _composed(node: yaml.Node | None, seen: set[int]) -> Iterator[yaml.Node]:
     """Each node once, and after those inside it, which may start where it does."""
-    if id(node) not in seen:
+    if node and id(node) not in seen:
         seen.add(id(node))
         for child in () if isinstance(node, yaml.ScalarNode) else node.value:
             for each in child if isinstance(child, tuple) else (child,):
