@@ -5,28 +5,31 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
-from rulewright.api.rulesets import Progress, Ruleset, Values, load
+from rulewright.api.rulesets import Progress, Ruleset, Values, load, program_of
 from rulewright.characters.changes import sign_notes
 from rulewright.characters.parties import Arrivals
-from rulewright.characters.reading import PlacedFault, read_side, read_values, split, with_changes
+from rulewright.characters.reading import PlacedFault, read_name, read_side, read_values, split, with_changes
 from rulewright.characters.roster import character_called, matched
 from rulewright.characters.state import Cast, Character
 from rulewright.characters.time import moment_in_words, read_amount
+from rulewright.explanation import explain
 from rulewright.language.budget import Budget
-from rulewright.language.inputs import by_name
-from rulewright.language.problems import Error, Fault, Problem, failure, listed
+from rulewright.language.inputs import by_name, match_name
+from rulewright.language.problems import Error, Fault, Problem, failure, listed, quoted
 from rulewright.language.values import to_json
 from rulewright.play.names import in_words
 from rulewright.play.ordering import initiative_task
 from rulewright.play.recording import Recording
-from rulewright.play.runs import Result, Task, describe_all, play
+from rulewright.play.runs import Result, Task, describe_all, play, run_of
 from rulewright.play.scenes import Scene
+from rulewright.play.shapes import ExplanationLine
 from rulewright.play.tasks import find_procedure, make_task, new_cast, read_options
 
 from . import format as saving
 from . import rulesets as finding
-from .format import State
+from .format import Kept, State
 from .history import History
+from .renaming import renamed
 from .shapes import EncounterJson, EncounterView, LogEntry, RulesetPlace
 from .titles import run_in_words
 from .values import saved_values
@@ -47,7 +50,7 @@ class Encounter:
         self.ruleset = ruleset if isinstance(ruleset, Ruleset) else load(ruleset)
         self.notices: list[str] = []
         """What was done because the ruleset has been edited since it was saved, and warnings about party files."""
-        self._program = program = self.ruleset._program
+        self._program = program = program_of(self.ruleset)
         place: RulesetPlace = {"bundled": finding.is_bundled(self.ruleset)}
         with self._reading():
             cast = new_cast(program, read_options(program, options))
@@ -65,11 +68,15 @@ class Encounter:
         like: str | None = None,
         copies: int | None = None,
         side: str | None = None,
-    ) -> None:
-        """Adds a character at the end of the turn order, starting from a stock one with `like`. Copies are numbered."""
-        self._add(lambda arrivals: arrivals.add(name, sheet, like, copies, side))
+        **play: Any,
+    ) -> Result:
+        """Adds a character, starting from a stock one with `like`. Copies are numbered."""
+        result = self._add(lambda arrivals: arrivals.add(name, sheet, like, copies, side), play)
+        if like and isinstance(sheet, Mapping):
+            self.notices += sign_notes(self._cast.rules.stored, sheet)
+        return result
 
-    def add_party(self, party: "Mapping[str, Any] | str | os.PathLike[str]") -> None:
+    def add_party(self, party: "Mapping[str, Any] | str | os.PathLike[str]", **play: Any) -> Result:
         """Adds several, from a mapping of names to sheets or of `sides` to those, or a YAML or CSV file of them."""
         warnings: list[Problem] = []
         if isinstance(party, str | os.PathLike):
@@ -78,29 +85,41 @@ class Encounter:
             party, warnings = read_party(party, self._program)
         if not isinstance(party, Mapping) or not party:
             raise Error("characters are added by name, each with a mapping of sheet values")
-        self._add(lambda arrivals: arrivals.add_party(party))
+        result = self._add(lambda arrivals: arrivals.add_party(party), play)
         self.notices += map(str, warnings)
         if "sides" in party and party.get("options") and "options" not in self._cast.characters:
             self.notices.append("only the characters were added; the fight's options are not set by that")
+        return result
 
-    def edit(self, name: str, sheet: Values = None, *, side: str | None = None, **play: Any) -> Result:
-        """Sets some of a character's stored values, or their side; "" is no side. `{"hp": "+=5"}` adds 5."""
-        from rulewright.explanation.news import sheet_changes
+    def edit(
+        self, name: str, sheet: Values = None, *, side: str | None = None, rename: str | None = None, **play: Any
+    ) -> Result:
+        """Sets some of a character's stored values, their name, or their side; "" is no side.
+
+        `{"hp": "+=5"}` adds to a value, and `-=` takes away.
+        """
+        from rulewright.explanation.announcements import sheet_changes
 
         with self._reading():
-            name, rules = self._name(name), self._cast.rules
-            old: Character = self._cast.characters[name]
+            was, state = self._name(name), self._history.state
+            name = was if rename is None else self._unused(rename, was)
+            state = state if name == was else renamed(state, was, name)
+            cast, rules = state.cast, state.cast.rules
+            old: Character = cast.characters[name]
             values, extra = split(rules, name, sheet, ("side",))
             edited = read_values(rules, name, values, old.sheet)
-            new = old._replace(sheet=matched(self._cast, edited, may_come_later=True))
+            new = old._replace(sheet=matched(cast, edited, may_come_later=True))
             if side is not None or extra:
                 chosen = read_side(extra.get("side") if side is None else side)
-                new = new._replace(side=chosen and Arrivals(self._cast).side_called(chosen))
+                new = new._replace(side=chosen and Arrivals(cast).side_called(chosen))
         self.notices += sign_notes(rules.stored, values)
-        told = sheet_changes(self._program, name, old.sheet, new.sheet)
+        told = [f"{was} is now called {name}"] * (name != was)
+        told += sheet_changes(self._program, name, old.sheet, new.sheet)
         if new.side != old.side:
             told.append(f"{name} is now on the side {new.side}" if new.side else f"{name} is now on no side")
-        return self._act(f"edit {name}", lambda scene: scene.edit(name, new), {"defaults": True, **play}, told)
+        with self._reading():
+            task = Scene(self._program, cast).edit(name, new).task()
+        return self._perform(f"edit {was}", task, {"defaults": True, **play}, told, kept=state.kept, acted=state.acted)
 
     def remove(self, name: str, **play: Any) -> Result:
         """Whatever named the character ends, or becomes none."""
@@ -143,11 +162,11 @@ class Encounter:
         with self._reading():
             task = initiative_task(self._program, self._cast, by)
         result = self._play(task, **play)
-        if result.status == "done" and result._cast:
+        if result.status == "done" and (cast := run_of(result).cast):
             result.outputs = dict(zip(self._cast.characters, result.outputs.values(), strict=True))
             order = sorted(result.outputs, key=result.outputs.__getitem__, reverse=True)
-            result._add_news(line := _order_in_words(order))
-            self._commit("roll the order", result._cast.in_order(order), [line], result, ordered=True)
+            result.explanation.append(_news(line := _order_in_words(order)))
+            self._commit("roll the order", cast.in_order(order), [line], result, ordered=True)
         return result
 
     def run(self, procedure: str, inputs: Values = None, **play: Any) -> Result:
@@ -156,6 +175,7 @@ class Encounter:
         action = run_in_words(task, inputs or {})
         joining = list((task.cast or self._cast).characters)[len(self._cast.characters) :]
         told = [f"A new character, called {name}, joins the encounter" for name in joining]
+        self.notices += task.warnings
         return self._act(action, lambda scene: scene.perform(task), play, told, self._cast.clock.turn is not None)
 
     def apply(
@@ -182,6 +202,12 @@ class Encounter:
         if auto:
             return self._act("next --auto", lambda scene: scene.next_turn().automatic_turn(), play, acted=True)
         return self._act("next", Scene.next_turn, play)
+
+    def play_turn(self, **play: Any) -> Result:
+        """Plays the turn under way by the ruleset's tactics, and stays in it."""
+        if self._cast.clock.turn is None:
+            raise Error('it is no one\'s turn; "next" starts one')
+        return self._act("auto", Scene.automatic_turn, play, acted=True)
 
     def event(self, event: str, name: str | None = None, fields: Values = None, **play: Any) -> Result:
         """For one character, or for everyone."""
@@ -257,6 +283,7 @@ class Encounter:
             "order": list(cast.characters),
             "time": moment_in_words(cast.rules, cast.clock),
             "options": to_json(cast.options, exact=True),
+            "acted": self._history.state.acted,
         }
 
     @property
@@ -282,8 +309,9 @@ class Encounter:
     @contextmanager
     def _reading(self) -> Iterator[None]:
         try:
-            with Budget(self._program.limits):
+            with Budget(self._program.limits) as reading:
                 yield
+            self.notices += reading.warnings
         except PlacedFault as fault:
             code = "limit" if fault.code == "limit" else "bad-input"
             problem = fault.node.place.problem(fault.code, fault.message, fault.hint or "correct this value")
@@ -300,13 +328,26 @@ class Encounter:
             self._program, {name: cast.options[name] for name in by_name(options, declared, "")}, declared
         )
 
-    def _add(self, add: Callable[[Arrivals], None]) -> None:
+    def _unused(self, typed: object, own: str) -> str:
+        name = read_name(typed, "a character's")
+        if other := match_name(name, [each for each in self._cast.characters if each != own]):
+            raise Fault(f"there is already a character called {quoted(other)}", "choose another name")
+        return name
+
+    def _add(self, add: Callable[[Arrivals], None], play: Mapping[str, Any]) -> Result:
         with self._reading():
             add(arrivals := Arrivals(self._cast))
             cast = arrivals.cast
         if not (added := list(cast.characters)[len(self._cast.characters) :]):
             raise Error("that would add no one")
-        self._commit(f"add {listed(added)}", cast, [])
+        self.notices += [
+            f'{name} and {other} are easily confused; "edit {name} --rename" changes a name'
+            for name in added
+            if (other := match_name(name, self._cast.characters))
+        ]
+        with self._reading():
+            task = Scene(self._program, cast).edited(*added).task()
+        return self._perform(f"add {listed(added)}", task, {"defaults": True, **play}, [])
 
     def _play(
         self,
@@ -316,7 +357,7 @@ class Encounter:
         seed: int | None = None,
         defaults: bool = False,
     ) -> Result:
-        return play(task, answers, dice, seed, defaults, Recording(self._program))
+        return play(task, answers, dice, seed, defaults, Recording(self._program), explainer=explain)
 
     def _act(
         self,
@@ -332,9 +373,9 @@ class Encounter:
 
     def _perform(self, action: str, task: Task, play: Mapping[str, Any], told: Sequence[str], **state: Any) -> Result:
         result = self._play(task, **play)
-        if result.status == "done" and result._cast:
-            result.explanation[:0] = [{"text": line, "depth": 0, "steps": [], "kind": "change"} for line in told]
-            self._commit(action, result._cast, list(told), result, **state)
+        if result.status == "done" and (cast := run_of(result).cast):
+            result.explanation[:0] = map(_news, told)
+            self._commit(action, cast, list(told), result, **state)
         return result
 
     def _commit(
@@ -347,6 +388,7 @@ class Encounter:
         ordered: bool = False,
         acted: bool | None = None,
         options: Values = None,
+        kept: Mapping[str, Kept] | None = None,
     ) -> None:
         """A change that would leave a sheet impossible to show is refused, so an encounter can always be seen."""
         before = self._cast.characters.entries
@@ -357,6 +399,7 @@ class Encounter:
         fights = self._program.fight is not None
         state = old._replace(cast=cast, ordered=fights and (ordered or old.ordered), acted=fights and acted)
         state = state._replace(options={**old.options, **options}) if options else state
+        state = state if kept is None else state._replace(kept=kept)
         story = ["  " * line["depth"] + line["text"] for line in result.explanation] if result else told
         self._history.record(action, state, story, result)
         self._history.told = told
@@ -375,6 +418,10 @@ def reopened(data: EncounterJson, ruleset: Ruleset | None, kind: type[Encounter]
     history.place = finding.place_in_data(encounter.ruleset, data["ruleset"])
     encounter.notices = history.restore(data)
     return encounter
+
+
+def _news(text: str) -> ExplanationLine:
+    return {"text": text, "depth": 0, "steps": [], "kind": "change"}
 
 
 def _order_in_words(order: list[str]) -> str:

@@ -25,6 +25,8 @@ class Kept(NamedTuple):
     conditions: tuple[SavedCondition, ...] = ()
     fields: Mapping[Key, Mapping[str, Any]] = {}
     set_aside: tuple[SetAside, ...] = ()
+    links: Mapping[Key, str] = {}
+    """The condition that each of these lasted `while`, until the ruleset stopped tying the two."""
 
 
 class State(NamedTuple):
@@ -137,8 +139,8 @@ def _save_condition(program: Program, instance: Instance, kept: Kept) -> SavedCo
     }
     if instance.source:
         saved["source"] = instance.source
-    if instance.sustained_by:
-        saved["sustained_by"] = instance.sustained_by
+    if sustainer := instance.sustained_by or kept.links.get(instance[:2]):
+        saved["sustained_by"] = sustainer
     if instance.place is not None:
         saved["place"] = instance.place
     return saved
@@ -147,7 +149,11 @@ def _save_condition(program: Program, instance: Instance, kept: Kept) -> SavedCo
 def way_back(program: Program, before: State, after: State) -> SavedUndo:
     """Only what changed, so that the file grows no faster than the actions."""
     old, new = before.cast.characters.entries, after.cast.characters.entries
-    changed = [name for name, each in old.items() if new.get(name) is not each and new.get(name) != each]
+    changed = [
+        name
+        for name, each in old.items()
+        if (new.get(name) is not each and new.get(name) != each) or before.kept.get(name) != after.kept.get(name)
+    ]
     undo: SavedUndo = {
         "clock": save_clock(before),
         "characters": [save_character(program, before, name) for name in changed],

@@ -12,6 +12,7 @@ from rulewright.language.values import to_json
 from rulewright.play.runs import Result
 
 from .format import State, copied, save_character, save_clock, validate_undo, way_back
+from .links import pruned, without_lapsed
 from .restoring import Restorer
 from .shapes import EncounterJson, LogEntry, RulesetPlace, SavedLogEntry, SavedUndo
 from .titles import title_of
@@ -48,14 +49,13 @@ class History:
 
     def record(self, action: str, state: State, story: list[str], result: Result | None = None) -> None:
         with self._saving():
+            state = pruned(state)
             undo = way_back(self.program, self.state, state)
         entry: SavedLogEntry = {"action": action, "round": state.cast.clock.round, "story": story, "undo": undo}
         if result and (result.dice or result.answers):
             entry["dice"], entry["answers"] = list(result.dice), to_json(result.answers, exact=True)
         self.entries.append(entry)
-        self.state = state._replace(
-            kept={name: each for name, each in state.kept.items() if name in state.cast.characters}
-        )
+        self.state = state
         self.undone.clear()
         self.changes += 1
 
@@ -114,6 +114,12 @@ class History:
         }
         with self._saving():
             self.state, self.entries = restorer.state(self.state, whole), data["log"]
+            if restorer.edited:
+                self.state, lapsed = without_lapsed(self.state)
+                restorer.notices += [
+                    f"{name}'s {each.name} has ended, since it lasts only while its source has {each.sustained_by}"
+                    for name, each in lapsed
+                ]
         return restorer.notices
 
     def public(self, entry: SavedLogEntry) -> LogEntry:

@@ -61,7 +61,7 @@ class Restorer:
             if field not in saved["sheet"]:
                 with suppress(Fault):
                     sheet = sheet.replacing(field, conform(sheet[other], self.rules.stored[field].type))
-        held, unknown, fields_gone = [], [], {}
+        held, unknown, fields_gone, links = [], [], {}, {}
         for each in saved["conditions"]:
             if (condition := self.rules.conditions.get(each["name"])) is None:
                 self._note(
@@ -71,17 +71,16 @@ class Restorer:
                 continue
             key, owner = (condition.name, int(each["number"])), f"{name}'s {condition.name}"
             fields, fields_gone[key] = self._values(each["fields"], condition.fields, owner, aside)
-            sustainer = each.get("sustained_by")
+            sustainer = each.get("sustained_by") or (_link_set_aside(aside, owner) if "source" in each else None)
             if sustainer and condition.name not in self.rules.sustained.get(sustainer, ()):
-                self._note(f"{owner} no longer depends on {sustainer}")
-                aside.append({"of": owner, "field": "while", "value": sustainer})
-                sustainer = None
+                self._note(f"{owner} no longer depends on {sustainer}; it will again if the ruleset ties the two")
+                links[key], sustainer = sustainer, None
             timer = each["rounds"] and int(each["rounds"]), each["begun"]
             held.append(
                 Instance(*key, fields, *timer, each["included"], each.get("source"), sustainer, each.get("place"))
             )
         character = Character(sheet, with_includes(self.rules, held, held), saved.get("side"))
-        return character, Kept(gone, tuple(unknown), fields_gone, tuple(aside))
+        return character, Kept(gone, tuple(unknown), fields_gone, tuple(aside), links)
 
     def _values(
         self, saved: Mapping[str, Any], fields: Mapping[str, Field], owner: str, aside: list[SetAside]
@@ -124,6 +123,15 @@ class Restorer:
     def _note(self, notice: str) -> None:
         if self.edited:
             self.notices.append(notice)
+
+
+def _link_set_aside(aside: list[SetAside], owner: str) -> str | None:
+    """Older files hold a link here, and not on its condition."""
+    for each in aside:
+        if (each.get("of"), each.get("field")) == (owner, "while") and isinstance(each.get("value"), str):
+            aside.remove(each)
+            return str(each["value"])
+    return None
 
 
 def _clock(saved: SavedClock, order: list[str]) -> Clock:

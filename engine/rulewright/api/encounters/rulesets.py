@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from rulewright.api.rulesets import Ruleset, load, loads
+from rulewright.api.rulesets import Ruleset, load, loaded_of, loads, program_of
 from rulewright.compiler.loading import shipped
 from rulewright.language.limits import DEFAULT_LIMITS
 from rulewright.language.problems import Error, quoted
@@ -12,7 +12,7 @@ from .shapes import RulesetPlace, SavedRuleset
 
 
 def is_bundled(ruleset: Ruleset) -> bool:
-    return ruleset._loaded.parts == tuple(map(shipped.bundled_paths().get, ruleset.id.split("+")))
+    return loaded_of(ruleset).parts == tuple(map(shipped.bundled_paths().get, ruleset.id.split("+")))
 
 
 def place_in_data(ruleset: Ruleset, saved: SavedRuleset) -> RulesetPlace:
@@ -23,14 +23,14 @@ def place_in_data(ruleset: Ruleset, saved: SavedRuleset) -> RulesetPlace:
             place[key] = saved[key]
     if "stack" in saved:
         place["stack"] = saved["stack"]
-    if "source" in saved and not ruleset._loaded.parts:
-        place["source"] = ruleset._program.sources[0].text
+    if "source" in saved and not loaded_of(ruleset).parts:
+        place["source"] = program_of(ruleset).sources[0].text
     return place
 
 
 def place_from_file(ruleset: Ruleset, file: Path, root: str | None) -> RulesetPlace:
     """Paths are kept relative to the file, so that the two can be moved together."""
-    folder, parts = Path(os.path.realpath(file)).parent, ruleset._loaded.parts
+    folder, parts = Path(os.path.realpath(file)).parent, loaded_of(ruleset).parts
     place: RulesetPlace = {"bundled": is_bundled(ruleset)}
     if place["bundled"]:
         return place

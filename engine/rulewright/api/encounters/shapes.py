@@ -16,6 +16,8 @@ class EncounterView(TypedDict):
     order: list[str]
     time: str
     options: dict[str, Any]
+    acted: bool
+    """Whoever has the turn has done something in it."""
 
 
 class _Action(TypedDict):

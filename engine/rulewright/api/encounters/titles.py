@@ -4,7 +4,8 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from rulewright.language.inputs import match_name
+from rulewright.language.fields import Field
+from rulewright.language.inputs import BOOLEANS, match_name
 from rulewright.language.problems import listed
 from rulewright.language.program import Program
 from rulewright.language.values import as_text
@@ -12,6 +13,11 @@ from rulewright.play.names import capitalised
 from rulewright.play.runs import Task
 
 _ACTED_ON = ("target", "targets", "victim", "defender")
+_TITLES = {
+    "next": "Next turn",
+    "next --auto": "Next turn, played by its tactics",
+    "auto": "The turn, played by its tactics",
+}
 
 
 def run_in_words(task: Task, given: Mapping[str, Any]) -> str:
@@ -39,7 +45,7 @@ def title_of(program: Program, action: str) -> str:
         cast = {key: given.pop(key) for key, field in inputs.items() if field.type.holds_characters and key in given}
         first = next(iter(cast), "")
         actor = cast.pop(first) if cast and first not in _ACTED_ON else None
-        others = "".join(f", {program.label_of(key, inputs.get(key))} {value}" for key, value in given.items())
+        others = "".join(f", {_input(program, key, inputs.get(key), value)}" for key, value in given.items())
         title = name.replace("_", " ") + (f", on {listed(cast.values())}" if cast else "") + others
         return f"{actor}: {title}" if actor else capitalised(title)
     if verb in ("apply", "remove") and details.startswith(("to ", "from ")) and match_name(name, rules.conditions):
@@ -48,4 +54,11 @@ def title_of(program: Program, action: str) -> str:
         return capitalised(rules.events[event].label + (f", for {details}" if details else ""))
     if verb == "wait" and rest.isdecimal():
         return f"Wait {rest} round{'s' * (rest != '1')}"
-    return {"next": "Next turn", "next --auto": "Next turn, played by its tactics"}.get(action, capitalised(action))
+    return _TITLES.get(action, capitalised(action))
+
+
+def _input(program: Program, name: str, field: Field | None, value: str) -> str:
+    label = program.label_of(name, field)
+    if field and field.type.kind == "boolean" and value.lower() in BOOLEANS:
+        return f"{label}: {'yes' if BOOLEANS[value.lower()] else 'no'}"
+    return f"{label} {value}"

@@ -8,13 +8,15 @@ import click
 
 from rulewright.api.encounters import files
 from rulewright.api.encounters.encounter import Encounter, history_of
+from rulewright.characters.roster import character_called
+from rulewright.language.problems import Fault
 from rulewright.language.values import as_text
 from rulewright.reports.figures import Side
 from rulewright.reports.odds_tables import Case
 
 from .arguments import inputs_flag, json_flag, option_flag, read_pairs, root_flag
 from .encounter_playing import change, opened, play, warn
-from .encounter_table import print_table
+from .encounter_table import print_character, print_table
 from .fight import Fighting, fight_flags
 from .odds import Asking, asking_flags
 from .prompting import play_flags
@@ -71,29 +73,34 @@ def options(file: Path, pairs: tuple[str, ...]) -> None:
 @click.option("--like", metavar="STOCK", help="Start from a stock character.")
 @click.option("--copies", type=int, help="Add so many, numbered.")
 @_side
+@play_flags
 @click.pass_obj
-def add(file: Path, /, name: str, pairs: tuple[str, ...], **details: Any) -> None:
+def add(file: Path, /, name: str, pairs: tuple[str, ...], **flags: Any) -> int:
     """Add a character, with any sheet values that differ from the defaults."""
-    change(file, lambda each: each.add(name, read_pairs(pairs), **details))
+    details = {key: flags.pop(key) for key in ("like", "copies", "side")}
+    return play(file, partial(Encounter.add, name=name, sheet=read_pairs(pairs), **details), flags)
 
 
 @encounter.command()
 @click.argument("party_file")
+@play_flags
 @click.pass_obj
-def party(file: Path, party_file: str) -> None:
+def party(file: Path, /, party_file: str, **flags: Any) -> int:
     """Add everyone in a YAML or CSV file, or in a bundled fight."""
-    change(file, lambda each: each.add_party(party_file))
+    return play(file, partial(Encounter.add_party, party=party_file), flags)
 
 
 @encounter.command()
 @click.argument("name")
 @_pairs
 @_side
+@click.option("--rename", metavar="NAME", help="Their new name.")
 @play_flags
 @click.pass_obj
-def edit(file: Path, /, name: str, pairs: tuple[str, ...], side: str | None, **flags: Any) -> int:
-    """Change a character's sheet or side."""
-    return play(file, partial(Encounter.edit, name=name, sheet=read_pairs(pairs), side=side), flags)
+def edit(file: Path, /, name: str, pairs: tuple[str, ...], **flags: Any) -> int:
+    """Change a character's sheet, side or name. hp=5 sets a value, hp+=5 adds, and hp-=5 takes away."""
+    details = {key: flags.pop(key) for key in ("side", "rename")}
+    return play(file, partial(Encounter.edit, name=name, sheet=read_pairs(pairs), **details), flags)
 
 
 @encounter.command()
@@ -176,6 +183,14 @@ def next_turn(file: Path, /, auto: bool, **flags: Any) -> int:
 
 
 @encounter.command()
+@play_flags
+@click.pass_obj
+def auto(file: Path, /, **flags: Any) -> int:
+    """Play the turn under way by the ruleset's tactics."""
+    return play(file, Encounter.play_turn, flags)
+
+
+@encounter.command()
 @click.argument("event")
 @click.argument("name", required=False)
 @_pairs
@@ -221,15 +236,24 @@ def redo(file: Path) -> None:
 
 
 @encounter.command()
+@click.argument("name", required=False)
 @click.option("--all", "everything", is_flag=True, help="Show every field of the sheet, by the name that edit takes.")
 @json_flag
 @click.pass_obj
-def show(file: Path, everything: bool, as_json: bool) -> None:
-    """Show whose turn it is, the sheets and the conditions."""
+def show(file: Path, name: str | None, everything: bool, as_json: bool) -> None:
+    """Show whose turn it is and everyone at a glance, or one character in full."""
+    shown = opened(file)
+    view, program = shown.show(), history_of(shown).program
+    try:
+        name = name and character_called(name, view["order"])
+    except Fault as fault:
+        raise fault.as_error() from None
     if as_json:
-        print_json(opened(file).show())
+        print_json(view["characters"][name] if name else view)
+    elif name:
+        print_character(program, name, view["characters"][name], everything)
     else:
-        print_table(opened(file), everything)
+        print_table(program, view, everything)
 
 
 @encounter.command()

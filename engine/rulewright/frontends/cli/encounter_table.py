@@ -1,116 +1,110 @@
 """The table that a GM plays an encounter from."""
 
+import shutil
 import sys
-from typing import Any
+import textwrap
 
 from rich import box
+from rich.cells import cell_len
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from rulewright.api.encounters.encounter import Encounter, history_of
-from rulewright.characters.describing import CharacterJson, briefly
-from rulewright.language.fields import Field
+from rulewright.api.encounters.shapes import EncounterView
+from rulewright.characters.describing import CharacterJson
 from rulewright.language.problems import printable
 from rulewright.language.program import Program
 from rulewright.language.values import as_text
 
+from .encounter_sheets import as_typed, at_a_glance, in_full
 from .terminal import say
 
 _PIPE_WIDTH = 110
-_SHORT = 40
+_WIDEST = 40
+_NARROWEST_SHEET = 30
+_BETWEEN_COLUMNS = 3
 _TITLES = ("", "Name", "Side", "Health", "Sheet", "Conditions")
 _IF_USED = ("Side", "Health")
+_MORE = "…"
 
 
-def print_table(encounter: Encounter, everything: bool) -> None:
-    shown = encounter.show()
-    turn = f"it is {shown['turn']}'s turn" if shown["turn"] else '"next" starts the next turn'
-    say(f"{shown['time']}: {turn}", bold=True)
-    rows = {
-        name: _cells(history_of(encounter).program, name, character, name == shown["turn"], everything)
-        for name, character in shown["characters"].items()
-    }
-    first_with: dict[str, str] = {}
-    for name, row in rows.items():
-        if len(row["Sheet"]) > _SHORT and first_with.setdefault(row["Sheet"], name) != name:
-            row["Sheet"] = f"as {first_with[row['Sheet']]}"
+def print_table(program: Program, view: EncounterView, everything: bool) -> None:
+    turn = f"it is {view['turn']}'s turn" if view["turn"] else '"next" starts the next turn'
+    say(f"{view['time']}: {turn}", bold=True)
+    characters = view["characters"]
+    rows = {name: _cells(name, each, name == view["turn"]) for name, each in characters.items()}
     titles = [title for title in _TITLES if title not in _IF_USED or any(row[title] for row in rows.values())]
+    if everything:
+        first_with: dict[str, str] = {}
+        for name, row in rows.items():
+            sheet = as_typed(characters[name])
+            is_repeated = len(sheet) > _WIDEST and first_with.setdefault(sheet, name) != name
+            row["Sheet"] = f"as {first_with[sheet]}" if is_repeated else sheet
+    else:
+        room = _width() - sum(_column_width(title, rows) for title in titles if title != "Sheet")
+        for name, entries in at_a_glance(program, characters).items():
+            rows[name]["Sheet"] = _fitted(entries, max(room, _NARROWEST_SHEET))
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for title in titles:
-        table.add_column(
-            title, overflow="fold", no_wrap=title in ("Name", *_IF_USED), max_width=None if title == "Sheet" else 40
-        )
+        most = None if title == "Sheet" else _WIDEST
+        table.add_column(title, overflow="fold", no_wrap=title in ("Name", *_IF_USED), max_width=most)
     for name, row in rows.items():
-        style = "dim" if shown["characters"][name]["out"] else "bold" if name == shown["turn"] else ""
+        style = "dim" if characters[name]["out"] else "bold" if name == view["turn"] else ""
         table.add_row(*(Text(printable(row[title])) for title in titles), style=style)
-    console = Console(width=None if sys.stdout.isatty() else _PIPE_WIDTH, markup=False, emoji=False, highlight=False)
+    _print(table)
+    if any(row["Sheet"].endswith(_MORE) for row in rows.values()):
+        say('"show NAME" has the rest of a sheet.', dim=True)
+
+
+def print_character(program: Program, name: str, character: CharacterJson, everything: bool) -> None:
+    cells = _cells(name, character, has_turn=False)
+    health = cells["Health"] and f"health {cells['Health']}"
+    say(", ".join(filter(None, (cells["Name"], cells["Side"], health))), bold=True)
+    sheet = as_typed(character) if everything else "; ".join(in_full(program, character).values())
+    for line in (sheet, *(each["text"] for each in character["conditions"])):
+        _say_indented(line)
+
+
+def _say_indented(line: str) -> None:
+    for part in textwrap.wrap(line, _width(), initial_indent="  ", subsequent_indent="    "):
+        say(part)
+
+
+def _cells(name: str, character: CharacterJson, has_turn: bool) -> dict[str, str]:
+    standing = " (out)" if character["out"] else " (defeated)" if character["defeated"] else ""
+    health = character["health"]
+    measures = (health["left"], health["full"]) if health else ()
+    return {
+        "": "▶" * has_turn,
+        "Name": name + standing,
+        "Side": character["side"] or "",
+        "Health": "/".join(as_text(each) for each in measures if each is not None),
+        "Conditions": "\n".join(each["text"] for each in character["conditions"]),
+    }
+
+
+def _width() -> int:
+    return shutil.get_terminal_size().columns if sys.stdout.isatty() else _PIPE_WIDTH
+
+
+def _column_width(title: str, rows: dict[str, dict[str, str]]) -> int:
+    lines = [title, *(line for row in rows.values() for line in row[title].splitlines())]
+    return min(_WIDEST, max(map(cell_len, lines))) + _BETWEEN_COLUMNS
+
+
+def _fitted(entries: list[str], room: int) -> str:
+    """As many as fit on one line, and at least one."""
+    for count in range(len(entries), 0, -1):
+        line = "; ".join(entries[:count]) + f"; {_MORE}" * (count < len(entries))
+        if cell_len(line) <= room or count == 1:
+            return line
+    return ""
+
+
+def _print(table: Table) -> None:
+    console = Console(width=_width(), markup=False, emoji=False, highlight=False)
     if console.is_terminal and not console.no_color:
         console.print(table)
     else:
         for line in console.render_lines(table):
             say("".join(segment.text for segment in line).rstrip())
-
-
-def _cells(program: Program, name: str, character: CharacterJson, has_turn: bool, everything: bool) -> dict[str, str]:
-    standing = " (out)" if character["out"] else " (defeated)" if character["defeated"] else ""
-    health = character["health"]
-    cells = (
-        "▶" * has_turn,
-        name + standing,
-        character["side"] or "",
-        ""
-        if health is None
-        else "/".join(as_text(each) for each in (health["left"], health["full"]) if each is not None),
-        _whole_sheet(character) if everything else _sheet(program, character),
-        "\n".join(each["text"] for each in character["conditions"]),
-    )
-    return dict(zip(_TITLES, cells, strict=True))
-
-
-def _sheet(program: Program, character: CharacterJson) -> str:
-    """By label, and without what is advanced or empty."""
-    entries = []
-    for name, field in program.characters.sheet.items():
-        value = character["sheet"][name]
-        if field.advanced or value is None or value is False or not (words := _in_words(value, field)):
-            continue
-        label, base = program.label_of(name, field), character["base"].get(name, value)
-        modified = "" if base == value else f" (base {_unmodified(base, value)})"
-        entries.append(label if value is True else f"{label} {words}{modified}")
-    return "; ".join(entries)
-
-
-def _unmodified(base: Any, value: Any) -> str:
-    """Of a record, only the parts that are modified."""
-    if not isinstance(base, dict):
-        return briefly(base)
-    return ", ".join(
-        f"{briefly(key)} {_unmodified(each, value[key])}" for key, each in base.items() if each != value[key]
-    )
-
-
-def _in_words(value: Any, field: Field) -> str:
-    if table := field.type.table:
-        parts = dict(value) if isinstance(value, dict) else {"key": value}
-        return table.labels[parts.pop("key")] + (f" ({briefly(parts)})" if parts else "")
-    if field.type.item.table:
-        return ", ".join(_in_words(each, Field(field.type.item)) for each in value)
-    return briefly(value)
-
-
-def _whole_sheet(character: CharacterJson) -> str:
-    """By the names that `edit` takes."""
-    return " ".join(
-        f"{name}={_typed(value)}"
-        + (f"({_unmodified(base, value)})" if (base := character["base"].get(name, value)) != value else "")
-        for name, value in character["sheet"].items()
-    )
-
-
-def _typed(value: Any) -> str:
-    if isinstance(value, dict):
-        return ",".join(f"{key}:{_typed(each)}" for key, each in value.items() if each)
-    if isinstance(value, list):
-        return ",".join(f"{{{_typed(each)}}}" if isinstance(each, dict) else _typed(each) for each in value)
-    return as_text(value)

@@ -41,7 +41,7 @@ def _respond(request: Request) -> Response:
 
 
 def _title(text: str) -> str:
-    return text.partition("\n")[0].removeprefix("# ")
+    return next((line[2:] for line in text.splitlines() if line.startswith("# ")), "")
 
 
 def _contents(files: dict[str, Path]) -> str:

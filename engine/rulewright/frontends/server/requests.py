@@ -20,7 +20,8 @@ Expression = Annotated[str, Field(description="Dice, such as 4d6kh3 + 2.")]
 Source = Annotated[str, Field(description="A ruleset's YAML. It may extend a bundled ruleset, but reads no file.")]
 RulesetId = Annotated[str, Field(description="A served ruleset's id, or several joined by +.")]
 Name = Annotated[str, Field(description="A character's name.")]
-Sheet = Annotated[Values, Field(description="Sheet values, by field.")]
+Sheet = Annotated[Values, Field(description='Sheet values, by field. "+=5" adds to one, and "-=5" takes away.')]
+Party = Annotated[Values, Field(description="Sheets by name, or `sides` that hold them.")]
 Of = Annotated[list[str], Field(description="Only these: outputs, Ada.health, Ada.bleeding, or expressions.")]
 Column = Annotated[str, Field(description="A header, a number from 1, or none. Left out, it is guessed.")]
 
@@ -109,26 +110,12 @@ class HandoutRequest(Rules):
     to: Literal["markdown", "html"]
 
 
-ImportRequest = TypedDict(
-    "ImportRequest",
-    {
-        "text": Required[Annotated[str, Field(description="A table as it was pasted: lines, CSV, Markdown or JSON.")]],
-        "name": str,
-        "roll_column": Column,
-        "key_column": Column,
-        "weight_column": Column,
-        "as": Annotated[Literal["tables", "characters"], Field(description="Left out, whichever fits the base.")],
-        "extends": Annotated[str, Field(description="A ruleset whose columns or sheet the rows are fitted to.")],
-    },
-    total=False,
-)
-
-
 class NewEncounterRequest(Rules, total=False):
     options: Options
     fight: Annotated[
         str, Field(description="A sample fight's id. It brings its sides, and its ruleset unless one is given.")
     ]
+    party: Party
 
 
 class EncounterRequest(TypedDict, total=False):
@@ -138,7 +125,7 @@ class EncounterRequest(TypedDict, total=False):
     source: Source
 
 
-class AddRequest(EncounterRequest, total=False):
+class AddRequest(EncounterRequest, Playing, total=False):
     name: Required[Name]
     sheet: Sheet
     like: Annotated[str, Field(description="The stock character to start from.")]
@@ -146,8 +133,8 @@ class AddRequest(EncounterRequest, total=False):
     side: str
 
 
-class PartyRequest(EncounterRequest):
-    party: Annotated[Values, Field(description="Sheets by name, or `sides` that hold them.")]
+class PartyRequest(EncounterRequest, Playing):
+    party: Party
 
 
 class RemoveRequest(EncounterRequest, Playing):
@@ -157,6 +144,7 @@ class RemoveRequest(EncounterRequest, Playing):
 class EditRequest(RemoveRequest, total=False):
     sheet: Sheet
     side: Annotated[str, Field(description="Empty for none.")]
+    rename: Annotated[str, Field(description="Their new name.")]
 
 
 class OptionsRequest(EncounterRequest):
@@ -186,6 +174,10 @@ class ApplyRequest(EndRequest, total=False):
     time: Time
     fields: Annotated[Values, Field(description="The condition's fields.")]
     sustained_by: Annotated[str, Field(description="It ends when its source loses this condition.")]
+
+
+class TurnRequest(EncounterRequest, Playing):
+    pass
 
 
 class NextRequest(EncounterRequest, Playing, total=False):

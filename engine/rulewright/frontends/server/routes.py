@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, get_type_hints
 
 from . import differences
 from .calls import Handler
-from .handlers import editing, encounters, fights, odds, playing, rulesets
+from .handlers import editing, encounters, fights, importing, odds, playing, rulesets
 
 
 class Work(Enum):
@@ -68,7 +68,7 @@ OPERATIONS = (
     Operation("/v1/drafts/change", editing.change),
     Operation("/v1/test", rulesets.examples, Work.SLOW),
     Operation("/v1/handout", rulesets.players_handout, Work.SLOW),
-    Operation("/v1/import", rulesets.import_table),
+    Operation("/v1/import", importing.import_table),
     Operation("/v1/encounters/new", encounters.new),
     Operation("/v1/encounters/show", encounters.show),
     Operation("/v1/encounters/add", encounters.add),
@@ -82,6 +82,7 @@ OPERATIONS = (
     Operation("/v1/encounters/apply", encounters.apply),
     Operation("/v1/encounters/end", encounters.end),
     Operation("/v1/encounters/next", encounters.next_turn),
+    Operation("/v1/encounters/auto", encounters.auto),
     Operation("/v1/encounters/event", encounters.event),
     Operation("/v1/encounters/wait", encounters.wait),
     Operation("/v1/encounters/undo", encounters.undo),

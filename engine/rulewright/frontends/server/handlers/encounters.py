@@ -42,15 +42,20 @@ def _after(action: Callable[..., object], call: Call, body: Any) -> EncounterRep
 
 
 def new(call: Call, body: requests.NewEncounterRequest) -> EncounterReply:
-    """Start an encounter, empty or from a sample fight."""
-    if "fight" not in body:
-        return _reply(Encounter(call.rules(body), body.get("options")))
+    """Start an encounter: empty, from a sample fight, or with a party."""
+    encounter = _sample(call, body) if "fight" in body else Encounter(call.rules(body), body.get("options"))
+    if "party" in body:
+        encounter.add_party(body["party"])
+    return _reply(encounter)
+
+
+def _sample(call: Call, body: requests.NewEncounterRequest) -> Encounter:
     samples = shipped.bundled_fights()
     if (name := match_name(body["fight"], samples)) is None:
         raise Error(f"there is no sample fight {quoted(body['fight'])}; {suggest(body['fight'], samples)}", "not-found")
     sample = FightFile(samples[name], body.get("options"))
     rules = call.rules(body) if "ruleset" in body or "source" in body else call.served(sample.ruleset.id)
-    return _reply(sample.encounter(rules))
+    return sample.encounter(rules)
 
 
 def show(call: Call, body: requests.EncounterRequest) -> EncounterReply:
@@ -111,6 +116,11 @@ def end(call: Call, body: requests.EndRequest) -> EncounterReply:
 def next_turn(call: Call, body: requests.NextRequest) -> EncounterReply:
     """End the turn, and start the next."""
     return _after(Encounter.next_turn, call, body)
+
+
+def auto(call: Call, body: requests.TurnRequest) -> EncounterReply:
+    """Play the turn under way by the ruleset's tactics."""
+    return _after(Encounter.play_turn, call, body)
 
 
 def event(call: Call, body: requests.EventRequest) -> EncounterReply:

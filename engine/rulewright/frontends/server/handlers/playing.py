@@ -1,6 +1,8 @@
 """One run of a procedure, a table or dice."""
 
 import rulewright
+from rulewright.api.rulesets import program_of
+from rulewright.explanation import explain
 from rulewright.frontends.server.calls import Call, arguments
 from rulewright.frontends.server.requests import DraftRollRequest, DraftRunRequest, Rolling, RollRequest, RunRequest
 from rulewright.play.recording import Recording
@@ -16,10 +18,11 @@ def as_asked(result: rulewright.Result, body: Rolling) -> ResultJson:
 def run(call: Call, body: RunRequest) -> ResultJson:
     """Run a procedure."""
     # This is Ruleset.run, but recorded as it goes: the busiest route should not play each run twice.
-    program, given = call.served(call.path["id"])._program, arguments(body)
+    program, given = program_of(call.served(call.path["id"])), arguments(body)
     procedure = find_procedure(program, call.path["name"])
     task = make_task(program, procedure, given.pop("inputs", None), given.pop("options", None))
-    return as_asked(play(task, **given, recorder=None if body.get("include") == [] else Recording(program)), body)
+    recorder = None if body.get("include") == [] else Recording(program)
+    return as_asked(play(task, **given, recorder=recorder, explainer=explain), body)
 
 
 def roll_table(call: Call, body: RunRequest) -> ResultJson:

@@ -2,6 +2,7 @@
 
 from rulewright import Limits
 from rulewright.api.loading import load_text
+from rulewright.api.rulesets import program_of
 from rulewright.api.testing import run_examples
 from rulewright.frontends.server.calls import Call, LibraryCall
 from rulewright.frontends.server.library import Entry
@@ -14,10 +15,8 @@ from rulewright.frontends.server.replies import (
     Rulesets,
     RulesetSummary,
 )
-from rulewright.frontends.server.requests import DraftRequest, HandoutRequest, ImportRequest, Rules
-from rulewright.readers.found import Choices
+from rulewright.frontends.server.requests import DraftRequest, HandoutRequest, Rules
 from rulewright.reports.catalogue import RulesetDescription
-from rulewright.reports.exchange.importing import Base, ImportedJson, import_tables
 from rulewright.reports.handout import handout
 from rulewright.reports.listing import FileHead, by_system, kind_of
 from rulewright.version import VERSION
@@ -84,7 +83,7 @@ def check(call: Call, body: DraftRequest) -> Problems:
 
 def examples(call: Call, body: Rules) -> Examples:
     """Run the examples of a ruleset or a draft."""
-    outcomes = run_examples(call.rules(body)._program).outcomes
+    outcomes = run_examples(program_of(call.rules(body))).outcomes
     return {
         "examples": [
             {"name": name, "file": file, "line": line, "status": status, "differences": differences}
@@ -95,19 +94,5 @@ def examples(call: Call, body: Rules) -> Examples:
 
 def players_handout(call: Call, body: HandoutRequest) -> Handout:
     """A players' handout of a ruleset or a draft."""
-    program = call.rules(body)._program
+    program = program_of(call.rules(body))
     return {"text": handout(program, body["to"], program.default_options)}
-
-
-def import_table(call: Call, body: ImportRequest) -> ImportedJson:
-    """Make a ruleset from a pasted table."""
-    name = " ".join(body.get("name", "").replace("/", " ").replace(".", " ").split())[:100] or "pasted"
-    choices = Choices(body.get("roll_column"), body.get("key_column"), body.get("weight_column"))
-    base = call.served(body["extends"]) if body.get("extends") else None
-    return import_tables(
-        [(name, body["text"].encode("utf-8", "replace"))],
-        name,
-        choices,
-        as_characters=body["as"] == "characters" if "as" in body else None,
-        base=Base(base.id, base._program) if base else None,
-    ).to_json()

@@ -1,0 +1,78 @@
+"""A character's sheet in words: at a glance, in full, or as it would be typed."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from rulewright.characters.access import access_of
+from rulewright.characters.describing import CharacterJson, briefly
+from rulewright.language.fields import Field
+from rulewright.language.program import Program
+from rulewright.language.values import as_text
+
+
+def at_a_glance(program: Program, characters: Mapping[str, CharacterJson]) -> dict[str, list[str]]:
+    """What a GM most needs comes first: whatever is modified, and then whatever play changes.
+
+    It leaves out what the measure of health already shows, and a 0 that is also the default.
+    """
+    rules = program.characters
+    shown = {name for each in rules.health or () if each for name in access_of(rules, each).reads.fields}
+    routines = [program.fight.turn] if program.fight else program.procedures.values()
+    changing = {name for each in routines for name in access_of(rules, each).writes.fields}
+
+    def entries(character: CharacterJson) -> list[str]:
+        sheet, base, words = character["sheet"], character["base"], in_full(program, character)
+        modified = {name for name in base if base[name] != sheet[name]}
+        idle = {name for name in words if sheet[name] == 0 == rules.sheet[name].default}
+        names = [name for name in words if name in modified or name not in shown | idle]
+        return [words[name] for name in sorted(names, key=lambda name: (name not in modified, name not in changing))]
+
+    return {name: entries(each) for name, each in characters.items()}
+
+
+def in_full(program: Program, character: CharacterJson) -> dict[str, str]:
+    """Each field by its label, unless it is advanced or empty."""
+    entries = {}
+    for name, field in program.characters.sheet.items():
+        value = character["sheet"][name]
+        if field.advanced or value is None or value is False or not (words := _in_words(value, field)):
+            continue
+        label, base = program.label_of(name, field), character["base"].get(name, value)
+        modified = "" if base == value else f" (base {_unmodified(base, value)})"
+        entries[name] = label if value is True else f"{label} {words}{modified}"
+    return entries
+
+
+def _unmodified(base: Any, value: Any) -> str:
+    """Of a record, only the parts that are modified."""
+    if not isinstance(base, dict):
+        return briefly(base)
+    return ", ".join(
+        f"{briefly(key)} {_unmodified(each, value[key])}" for key, each in base.items() if each != value[key]
+    )
+
+
+def _in_words(value: Any, field: Field) -> str:
+    if table := field.type.table:
+        parts = dict(value) if isinstance(value, dict) else {"key": value}
+        return table.labels[parts.pop("key")] + (f" ({briefly(parts)})" if parts else "")
+    if field.type.item.table:
+        return ", ".join(_in_words(each, Field(field.type.item)) for each in value)
+    return briefly(value)
+
+
+def as_typed(character: CharacterJson) -> str:
+    """By the names that `edit` takes."""
+    return " ".join(
+        f"{name}={_typed(value)}"
+        + (f"({_unmodified(base, value)})" if (base := character["base"].get(name, value)) != value else "")
+        for name, value in character["sheet"].items()
+    )
+
+
+def _typed(value: Any) -> str:
+    if isinstance(value, dict):
+        return ",".join(f"{key}:{_typed(each)}" for key, each in value.items() if each)
+    if isinstance(value, list):
+        return ",".join(f"{{{_typed(each)}}}" if isinstance(each, dict) else _typed(each) for each in value)
+    return as_text(value)
