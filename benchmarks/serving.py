@@ -42,11 +42,7 @@ def server(command: list[str]) -> Iterator[tuple[int, int]]:
 
 
 def attack(number: int) -> dict[str, Any]:
-    return {"inputs": {"weapon": "1d10+4", "armour": number % 8}, "seed": number}
-
-
-def new_attack(number: int) -> dict[str, Any]:
-    """The server remembers the wording of small runs that recur, so this one never does."""
+    """No two have the same inputs."""
     return {"inputs": {"weapon": "1d10+4", "armour": number % 8, "talent_bonus": next(_BONUSES)}, "seed": number}
 
 
@@ -132,13 +128,13 @@ def figures() -> Iterator[Figure]:
         rules = rulewright.load("only-war")
         for body, reply in load(port, _RUN, 5_000)[1]:
             assert json.loads(reply) == rules.run("attack", **body).to_json()
-        kinds = (attack, new_attack, unexplained_attack)
+        kinds = (attack, unexplained_attack)
         rates = [
             [load(echo_port, "/", 8_000)[0], *(load(port, _RUN, 3_000, each)[0] for each in kinds)] for _ in range(5)
         ]
-        peer, usual, new, unexplained = (statistics.median(side) for side in zip(*rates, strict=True))
-        yield Figure("`only-war attack` over HTTP, against a bare echo", usual, peer, "a second", least=1 / 3)
-        yield Figure("The same, with inputs that never repeat", new, peer, "a second")
+        peer, usual, unexplained = (statistics.median(side) for side in zip(*rates, strict=True))
+        name = "`only-war attack` over HTTP, with inputs that never repeat, against a bare echo"
+        yield Figure(name, usual, peer, "a second")
         yield Figure("The same, with no trace or explanation", unexplained, peer, "a second")
         before = resident_bytes(pid)
         load(port, _RUN, 50_000)

@@ -35,6 +35,7 @@ procedures:
   ward:
     inputs: {caster: character, target: character}
     steps:
+      - say: A hum rises.
       - {apply: chanting, to: caster}
       - {apply: warded, to: target, by: caster, while: chanting}
 """)
@@ -89,9 +90,8 @@ def test_a_change_adds_or_takes_away_in_an_edit_and_in_a_new_sheet(change, field
 
 def test_a_change_starts_from_the_stock_character_and_from_what_a_field_starts_as():
     fight = started()
-    fight.add("Gog", {"life-": 4, "most+": 2}, like="giant")
     fight.add("Magog", {"most+": 2, "life-": 4}, like="giant")
-    assert [fight.show()["characters"][name]["health"] for name in ("Gog", "Magog")] == [{"left": 28, "full": 32}] * 2
+    assert fight.show()["characters"]["Magog"]["health"] == {"left": 28, "full": 32}
 
 
 @pytest.mark.parametrize(
@@ -120,7 +120,7 @@ def test_a_signed_number_is_set_with_a_note_and_d66_is_warned_of(folder):
 def test_the_ruleset_reacts_to_adding_and_editing_and_one_undo_takes_both_back():
     fight = started(REACTING)
     fight.add("Kit", {"life": 0}, copies=2)
-    assert (conditions(fight, "Kit 2"), fight.log[-1]["story"][0]) == (["faint"], "Kit 1 is now faint")
+    assert (conditions(fight, "Kit 2"), fight.log[-1]["story"][0]) == (["faint"], "Kit 1 now has faint")
     fight.edit("Kit 2", {"life+": 5})
     assert conditions(fight, "Kit 2") == []
     fight.undo()

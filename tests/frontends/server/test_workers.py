@@ -1,11 +1,20 @@
 """Slow work: its time limit, its progress, and its end when nobody waits for it."""
 
 import json
+import os
+import re
+import signal
+import subprocess
+import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
 
 import httpx
 import pytest
 
+from helpers import COMMAND
 from typed_client import connect
 
 ENDLESS = {"expression": "5000d6kh9", "simulate": 1_000_000}
@@ -60,3 +69,36 @@ def test_work_is_stopped_at_the_time_limit(serving):
         error = client.post("/v1/odds", json=ENDLESS).json()["error"]
         assert (error["code"], "more than 2 seconds" in error["message"]) == ("too-large", True)
         assert mean_of_2d6(client) == 7
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+@pytest.mark.parametrize("workers", [1, 2])
+def test_a_server_that_is_killed_in_the_middle_of_a_fight_leaves_no_process(workers):
+    def still_running():
+        found = []
+        for file in Path("/proc").glob("[0-9]*/stat"):
+            with suppress(OSError):
+                state, _, group = file.read_text().rpartition(")")[2].split()[:3]
+                found += [int(file.parent.name)] * (int(group) == server.pid and state != "Z")
+        return found
+
+    command = [*COMMAND, "serve", "--port", "0", "--workers", str(workers)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, start_new_session=True) as server:
+        try:
+            address = re.search(r"http://\S+", server.stdout.readline())[0]
+            patient = httpx.HTTPTransport(retries=8)
+            with httpx.Client(base_url=address, transport=patient, trust_env=False, timeout=60) as client:
+                encounter = client.post("v1/encounters/new", json={"fight": "wfrp-highway"}).json()["encounter"]
+                body = {"encounter": encounter, "runs": 1_000_000}
+                with client.stream("POST", "v1/encounters/fight", json=body, headers=LINES) as reply:
+                    lines = reply.iter_lines()
+                    assert "progress" in json.loads(next(lines))
+                    assert len(still_running()) > 1
+                    server.kill()
+                    deadline = time.monotonic() + 20
+                    while still_running() and time.monotonic() < deadline:
+                        time.sleep(0.05)
+            assert still_running() == []
+        finally:
+            with suppress(ProcessLookupError):
+                os.killpg(server.pid, signal.SIGKILL)

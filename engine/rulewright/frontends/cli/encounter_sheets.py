@@ -5,25 +5,26 @@ from typing import Any
 
 from rulewright.characters.access import access_of
 from rulewright.characters.describing import CharacterJson, briefly
-from rulewright.language.fields import Field
+from rulewright.language.fields import NO_DEFAULT, Field
 from rulewright.language.program import Program
 from rulewright.language.values import as_text
 
 
 def at_a_glance(program: Program, characters: Mapping[str, CharacterJson]) -> dict[str, list[str]]:
-    """What a GM most needs comes first: whatever is modified, and then whatever play changes.
+    """What a GM most needs comes first: whatever is modified, and then the counts that play changes.
 
-    It leaves out what the measure of health already shows, and a 0 that is also the default.
+    It leaves out what the measure of health already shows, and a 0 unless the field starts higher.
     """
     rules = program.characters
     shown = {name for each in rules.health or () if each for name in access_of(rules, each).reads.fields}
     routines = [program.fight.turn] if program.fight else program.procedures.values()
-    changing = {name for each in routines for name in access_of(rules, each).writes.fields}
+    written = {name for each in routines for name in access_of(rules, each).writes.fields}
+    changing = {name for name, field in rules.sheet.items() if name in written and not field.type.fields}
 
     def entries(character: CharacterJson) -> list[str]:
         sheet, base, words = character["sheet"], character["base"], in_full(program, character)
         modified = {name for name in base if base[name] != sheet[name]}
-        idle = {name for name in words if sheet[name] == 0 == rules.sheet[name].default}
+        idle = {name for name in words if sheet[name] == 0 and rules.sheet[name].default in (0, NO_DEFAULT)}
         names = [name for name in words if name in modified or name not in shown | idle]
         return [words[name] for name in sorted(names, key=lambda name: (name not in modified, name not in changing))]
 

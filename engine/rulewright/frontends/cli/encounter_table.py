@@ -94,11 +94,13 @@ def _column_width(title: str, rows: dict[str, dict[str, str]]) -> int:
 
 def _fitted(entries: list[str], room: int) -> str:
     """As many as fit on one line, and at least one."""
-    for count in range(len(entries), 0, -1):
-        line = "; ".join(entries[:count]) + f"; {_MORE}" * (count < len(entries))
-        if cell_len(line) <= room or count == 1:
-            return line
-    return ""
+    if cell_len(whole := "; ".join(entries)) <= room or len(entries) == 1:
+        return whole
+    shown = entries[:1]
+    for each in entries[1:]:
+        if cell_len("; ".join([*shown, each, _MORE])) <= room:
+            shown.append(each)
+    return "; ".join([*shown, _MORE])
 
 
 def _print(table: Table) -> None:

@@ -4,32 +4,31 @@ import asyncio
 import gc
 import json
 import os
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from functools import lru_cache, partial
+from functools import partial
 from typing import Any, NamedTuple
 
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.middleware.cors import CORSMiddleware
-from starlette.requests import Request
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.routing import Route
 from starlette.types import ASGIApp
 
-from rulewright import Error, Ruleset
+from rulewright import Error
 from rulewright.language.problems import quoted
 
 from . import manual, openapi
-from .bodies import BodyChecker, read_json
-from .calls import LibraryCall
+from .bodies import checker_of, parsed
 from .guards import Doorkeeper
-from .library import Library, load_draft
 from .responses import error_response, json_response, slow_response
 from .routes import OPERATIONS, Operation, Work
+from .service import Service
 from .static import page_routes
-from .workers import Job, Workers
+from .workers import Job, Workers, follow_parent
 
 SETTINGS_VARIABLE = "RULEWRIGHT_SERVER_SETTINGS"
 
@@ -50,17 +49,17 @@ class _Api:
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
-        self.library = Library(settings.paths, settings.root)
+        self.service = Service(settings.paths, settings.root)
+        self.library = self.service.library
         self.workers = Workers(self.library)
         self._document = openapi.Document(self.library, needs_token=bool(settings.token))
-        self._draft = lru_cache(8)(load_draft)
 
     def route(self, operation: Operation) -> Route:
-        checker = BodyChecker(operation.request_type) if operation.request_type else None
+        checker = checker_of(operation)
 
         async def respond(request: Request) -> Response:
             try:
-                body = checker.checked(await read_json(request, self.settings.most_bytes)) if checker else None
+                body = checker.checked(await _read_json(request, self.settings.most_bytes)) if checker else None
                 return await self._response(operation, request, body)
             except Error as error:
                 return error_response(error)
@@ -76,10 +75,10 @@ class _Api:
     async def _response(self, operation: Operation, request: Request, body: object) -> Response:
         handle, path, work = operation.handle, request.path_params, operation.work
         if work is Work.INSTANT:
-            return json_response(handle(self._call(path), body))
+            return json_response(handle(self.service.call(path), body))
         if work is Work.BRIEF and (served := self.library.at_hand(path["id"])):
             try:
-                response = json_response(handle(self._call(path, served.brief), body))
+                response = json_response(handle(self.service.call(path, rules=served.brief), body))
                 # Under load this lets the waiting requests all run, and then all be sent, which is kinder to
                 # the processor's caches than switching between the engine and the network for each.
                 await asyncio.sleep(0)
@@ -88,15 +87,21 @@ class _Api:
                 if error.code != "limit":
                     raise
         if work in (Work.BRIEF, Work.BOUNDED):
-            return json_response(await run_in_threadpool(handle, self._call(path), body))
+            return json_response(await run_in_threadpool(handle, self.service.call(path), body))
         seconds = self.settings.most_seconds * (10 if work is Work.LONG else 1)
         return await slow_response(request, partial(self.workers.do, Job(handle, path, body), seconds))
 
-    def _call(self, path: Mapping[str, str], rules: Ruleset | None = None) -> LibraryCall:
-        def served(ruleset_id: str) -> Ruleset:
-            return rules or self.library.find(ruleset_id).usable().rules
 
-        return LibraryCall(path, served, self._draft, lambda _: None, self.library)
+async def _read_json(request: Request, most_bytes: int) -> Any:
+    data = bytearray()
+    try:
+        async for chunk in request.stream():
+            data += chunk
+            if len(data) > most_bytes:
+                raise Error(f"the body is larger than {most_bytes:,} bytes", "body-too-large")
+    except ClientDisconnect:
+        raise Error("the body was cut short") from None
+    return parsed(data)
 
 
 def build_app(settings: Settings) -> ASGIApp:
@@ -122,6 +127,7 @@ def build_app(settings: Settings) -> ASGIApp:
 
 def app_from_environment() -> ASGIApp:
     """Each of uvicorn's worker processes builds its own."""
+    follow_parent()
     app = build_app(Settings(*json.loads(os.environ[SETTINGS_VARIABLE])))
     # A trace is many small objects, each collection would walk every loaded ruleset, and none of them is garbage.
     gc.freeze()

@@ -2,18 +2,19 @@
 
 import json
 from collections.abc import Sequence
-from functools import reduce
+from functools import cache, reduce
 from operator import getitem
 from types import NoneType, UnionType
 from typing import Any, NamedTuple, Union, get_args, get_origin, get_type_hints
 
 from pydantic import TypeAdapter, ValidationError
 from pydantic_core import ErrorDetails
-from starlette.requests import ClientDisconnect, Request
 from typing_extensions import is_typeddict
 
 from rulewright import Error
 from rulewright.language.problems import listed, quoted, suggest
+
+from .routes import Operation
 
 _DEEPEST = 100
 _MOST_FAULTS = 100
@@ -26,16 +27,9 @@ _NOUNS = {
 }
 
 
-async def read_json(request: Request, most_bytes: int) -> Any:
-    data = bytearray()
+def parsed(data: bytes | bytearray) -> Any:
     try:
-        async for chunk in request.stream():
-            data += chunk
-            if len(data) > most_bytes:
-                raise Error(f"the body is larger than {most_bytes:,} bytes", "body-too-large")
         body = json.loads(data or b"{}", parse_constant=_no_constant)
-    except ClientDisconnect:
-        raise Error("the body was cut short") from None
     except (ValueError, RecursionError) as error:
         raise Error(f"the body is not JSON: {error}") from None
     if data.count(b"[") + data.count(b"{") > _DEEPEST and _depth(body) > _DEEPEST:
@@ -76,6 +70,12 @@ class BodyChecker:
         for *path, key in nulls:
             del reduce(getitem, path, body)[key]
         return self.checked(body, nulls_dropped=True)
+
+
+@cache
+def checker_of(operation: Operation) -> BodyChecker | None:
+    """None for a route that takes no body."""
+    return BodyChecker(operation.request_type) if operation.request_type else None
 
 
 class _Fault(NamedTuple):

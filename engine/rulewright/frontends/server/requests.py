@@ -3,11 +3,12 @@
 Only the outer shape is given here, since the engine words what is wrong inside it better.
 """
 
-from typing import Annotated, Any, Literal, Required
+from typing import Annotated, Any, Literal, NotRequired, Required
 
 from pydantic import Field, SkipValidation
 from typing_extensions import TypedDict
 
+from rulewright.play.shapes import Section
 from rulewright.types import EncounterJson
 
 Values = dict[str, Any]
@@ -40,7 +41,7 @@ class DraftRequest(TypedDict):
 class Rolling(TypedDict, total=False):
     dice: Annotated[list[int], Field(description="Entered dice, one number a die. With no seed, running out pauses.")]
     seed: Seed
-    include: Annotated[list[Literal["trace", "explanation"]], Field(description="Left out, both are sent.")]
+    include: Annotated[list[Section], Field(description="Left out, the trace and the explanation are sent.")]
 
 
 class Playing(Rolling, total=False):
@@ -108,6 +109,7 @@ class CompareRequest(OddsRequest):
 
 class HandoutRequest(Rules):
     to: Literal["markdown", "html"]
+    short: NotRequired[Annotated[bool, Field(description="Only what the house rules change.")]]
 
 
 class NewEncounterRequest(Rules, total=False):

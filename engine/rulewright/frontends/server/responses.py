@@ -12,9 +12,9 @@ from starlette.responses import Response, StreamingResponse
 from rulewright import Error
 
 from .replies import ProgressReport
+from .service import Report
 
 JSON_LINES = "application/x-ndjson"
-Report = Callable[[ProgressReport], object]
 _HEADERS = {"x-content-type-options": "nosniff"}
 _STATUS = {
     "bad-input": 400,

@@ -17,7 +17,7 @@ from rulewright import Error, Problem
 from .calls import Call, Handler
 from .library import Library, Snapshot, load_draft
 from .replies import ProgressReport
-from .responses import Report
+from .service import Report
 
 _PROCESSES = 2
 _MOST_WAITING = 16
@@ -134,7 +134,7 @@ def _work(pipe: Any) -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     if hasattr(os, "nice"):
         os.nice(10)
-    threading.Thread(target=_follow_parent, daemon=True).start()
+    follow_parent()
     loaded, draft, reported = lru_cache(8)(Snapshot.load), lru_cache(8)(load_draft), 0.0
 
     def served(ruleset_id: str) -> Any:
@@ -158,8 +158,12 @@ def _work(pipe: Any) -> None:
         pipe.send(_attempt(partial(job.handle, Call(job.path, served, draft, progress), job.body)))
 
 
-def _follow_parent() -> None:
+def follow_parent() -> None:
     """Or a server that is killed would leave its workers behind."""
-    if parent := multiprocessing.parent_process():
-        multiprocessing.connection.wait([parent.sentinel])
+
+    def follow(sentinel: int) -> None:
+        multiprocessing.connection.wait([sentinel])
         os._exit(1)
+
+    if parent := multiprocessing.parent_process():
+        threading.Thread(target=follow, args=[parent.sentinel], daemon=True).start()

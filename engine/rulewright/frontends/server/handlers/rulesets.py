@@ -95,4 +95,4 @@ def examples(call: Call, body: Rules) -> Examples:
 def players_handout(call: Call, body: HandoutRequest) -> Handout:
     """A players' handout of a ruleset or a draft."""
     program = program_of(call.rules(body))
-    return {"text": handout(program, body["to"], program.default_options)}
+    return {"text": handout(program, body["to"], program.default_options, short=body.get("short", False))}
