@@ -47,6 +47,10 @@ def bundled_fights() -> dict[str, Path]:
     return {path.stem: path for path in sorted(_folder("rulesets").glob("fights/*.yaml"))}
 
 
+def manual_page(name: str) -> Path:
+    return _folder("docs") / f"{name}.md"
+
+
 def bundled_name(path: Path) -> str | None:
     """How messages and traces name a bundled file, the same on every machine."""
     folder = _folder("rulesets")

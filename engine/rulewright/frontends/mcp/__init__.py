@@ -1,0 +1,1 @@
+"""The Model Context Protocol server, which gives an assistant the HTTP routes as tools."""
