@@ -46,8 +46,6 @@ def report_syntax(source: Source, error: Exception, report: Report) -> None:
         return
     marks = [mark for name in ("problem_mark", "context_mark") if (mark := getattr(error, name, None))]
     places = [Place(source, mark.line + 1, mark.column + 1, mark.line + 1, mark.column + 2) for mark in marks]
-    last = len(source.text.rstrip().split("\n"))
-    places = [each if each.line <= last else Place(source, last, len(source.line(last)), last) for each in places]
     problem, context = str(getattr(error, "problem", error)), str(getattr(error, "context", ""))
     if "nesting" in problem or "depth" in problem:  # libyaml's own limit, met while it looks ahead
         report.error(places[0], "limit", "this is nested too deeply", "make it smaller (the limit is nesting)")
@@ -59,6 +57,8 @@ def report_syntax(source: Source, error: Exception, report: Report) -> None:
         return
     if not any(_explain(place, context, report) for place in places):
         place = places[-1 if "flow" in context or "quoted" in context else 0] if places else Place(source)
+        if place.line > (last := source.text.rstrip().count("\n") + 1):  # it was left open to the end
+            place = Place(source, last, len(source.line(last)), last)
         report.error(place, "yaml", *_in_general(problem, context))
 
 

@@ -14,9 +14,8 @@ from pydantic import TypeAdapter
 from rulewright import Error
 from rulewright.compiler.loading import shipped
 from rulewright.frontends.server.bodies import BodyChecker
-from rulewright.frontends.server.calls import LibraryCall
-from rulewright.frontends.server.library import Library, load_draft
 from rulewright.frontends.server.routes import OPERATIONS, Work
+from rulewright.frontends.server.service import Service
 from rulewright.frontends.server.workers import Job, Workers
 from rulewright.version import VERSION
 
@@ -38,22 +37,18 @@ _INSTRUCTIONS = (
 
 
 class Assistant:
-    def __init__(self, library: Library) -> None:
-        self.workers = Workers(library)
-        self._library = library
+    def __init__(self, service: Service) -> None:
+        self.workers = Workers(service.library)
+        self._service = service
         self._operations = {each.path: each for each in OPERATIONS}
-        self._routes = Routes(self._send, self._call({}).rules)
+        self._routes = Routes(self._send, service.call({}).rules)
         self._pages = {f"rulewright://manual/{name}": name for name in _PAGES}
-
-    def _call(self, path: dict[str, str]) -> LibraryCall:
-        library = self._library
-        return LibraryCall(path, lambda name: library.find(name).usable().rules, load_draft, lambda _: None, library)
 
     async def _send(self, route: str, body: Any, **path: str) -> Any:
         operation = self._operations[route]
         if operation.work in _SECONDS:  # in a process, which can be stopped
             return await self.workers.do(Job(operation.handle, path, body), _SECONDS[operation.work], lambda _: None)
-        return await asyncio.to_thread(operation.handle, self._call(path), body)
+        return await asyncio.to_thread(operation.handle, self._service.call(path), body)
 
     async def list_tools(self, context: object, params: object) -> types.ListToolsResult:
         only_reads = types.ToolAnnotations(read_only_hint=True, open_world_hint=False)
@@ -101,7 +96,7 @@ class Assistant:
 
 
 async def serve(paths: Sequence[str], root: str | None) -> None:
-    assistant = Assistant(Library(paths, root))
+    assistant = Assistant(Service(paths, root))
     server: Server[Any] = Server(
         "rulewright",
         version=VERSION,

@@ -1,7 +1,0 @@
-format: 1
-id: broken
-name: Broken
-extends: fifth-edition
-tables:
-  weapons:
-    remove: [claw]
