@@ -678,7 +678,7 @@ procedures:
   put_out_fire:
     description: A burning character tries to put the fire out.
     inputs:
-      target: {type: character, description: Who is on fire.}
+      target: {type: character, friendly: true, description: Who is on fire.}
       modifier:
         type: integer
         default: 0

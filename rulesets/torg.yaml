@@ -281,7 +281,7 @@ procedures:
   rescue:
     description: An intervention for a character who is out of play.
     inputs:
-      target: {type: character, description: Who is brought back.}
+      target: {type: character, friendly: true, description: Who is brought back.}
     steps:
       - call: intervene
         using: target

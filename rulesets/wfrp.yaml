@@ -1010,7 +1010,7 @@ procedures:
     description: A Trade (Armourer) test to mend what a critical did to one location's armour.
     inputs:
       actor: {type: character, description: The armourer.}
-      target: {type: character, description: Whose armour it is.}
+      target: {type: character, friendly: true, description: Whose armour it is.}
       location: {type: body_part, description: Which piece.}
       skill: {type: integer, min: 0, description: The armourer's Trade (Armourer).}
     steps:

@@ -24,6 +24,10 @@ def test_bundled_files_pass_every_check_before_they_are_listed_as_validated(matc
         assert (rules.id, rules.problems) == (name, [])
         jsonschema.validate(yaml.safe_load(text), shipped.schema("ruleset"))  # as an editor would
         lines.append(f"{shipped.fingerprint(text)}  {name}\n")
+    for name, path in shipped.part_paths().items():  # loading the whole has checked all but their schema
+        text = path.read_text(encoding="utf-8")
+        jsonschema.validate(yaml.safe_load(text), shipped.schema("ruleset"))
+        lines.append(f"{shipped.fingerprint(text)}  {name}\n")
     matches_file(ROOT / "rulesets" / "validated.txt", "".join(lines))
 
 
@@ -42,7 +46,7 @@ def test_examples_pass_and_reach_everything(name):
 
 @pytest.mark.parametrize("name", BUNDLED)
 def test_every_procedure_has_examples(name):
-    procedures = yaml.safe_load(BUNDLED[name].read_text(encoding="utf-8"))["procedures"]
+    procedures = yaml.safe_load(BUNDLED[name].read_text(encoding="utf-8")).get("procedures", {})
     assert [key for key, each in procedures.items() if "examples" not in each] == []
 
 

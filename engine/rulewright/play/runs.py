@@ -90,7 +90,6 @@ class Result:
         self.warnings = list(task.warnings)
         self._run = run
         self._explainer = explainer
-        self._task, self._cast = task, run.cast
 
     @property
     def value(self) -> Any:
@@ -115,10 +114,6 @@ class Result:
     def summary(self) -> list[str]:
         """How it came out, in a few lines: the narration that settled it, and a line for each character who changed."""
         return self._explained.summary
-
-    def _add_news(self, text: str) -> None:
-        """For what an encounter does with the result, such as setting the order."""
-        self.explanation.append({"text": text, "depth": 0, "steps": [], "kind": "change"})
 
     @property
     def characters(self) -> dict[str, CharacterJson]:
@@ -160,12 +155,6 @@ def run_of(result: Result) -> Run:
     return result._run
 
 
-def _explain(run: Run) -> Explanation:
-    from rulewright.explanation import explain
-
-    return explain(run)
-
-
 def describe_all(cast: Cast, names: Sequence[str] | None = None) -> dict[str, CharacterJson]:
     described = {}
     for name in cast.characters if names is None else names:
@@ -185,7 +174,7 @@ def play(
     defaults: bool = False,
     recorder: Observer | None = None,
     *,
-    explainer: Explainer = _explain,
+    explainer: Explainer,
 ) -> Result:
     """Unless `recorder` is a Recording, one is made when it is first needed, by replaying the same dice."""
     program = task.program

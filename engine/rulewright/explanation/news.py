@@ -1,1 +1,0 @@
-from .announcements import sheet_changes as sheet_changes
