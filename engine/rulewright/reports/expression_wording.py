@@ -246,7 +246,9 @@ class ExpressionWording:
         """For `len(x) == 0` and `len(x) > 0`."""
         match list(node.value), node.parts:
             case [("==" | ">") as sign], [Syntax(kind="call", value="len", parts=[whole]), Syntax(value=0)]:
-                return f"there is {'nothing' if sign == '==' else 'anything'} in {self._words(whole, source)}"
+                some, (owner, has, what) = "no" if sign == "==" else "any", self._words(whole, source).rpartition("'s ")
+                if whole.kind in ("name", "field") or whole.value in ("foes", "allies"):
+                    return f"{owner} has {some} {what}" if has else f"there are {some} {what}"
         return ""
 
     def _field(self, node: Syntax, owner: str, source: str) -> str:
