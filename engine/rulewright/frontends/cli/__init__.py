@@ -27,6 +27,7 @@ _COMMANDS = {
     "export": ("exchange", "export"),
     "serve": ("serving", "serve"),
     "lsp": ("editing", "lsp"),
+    "mcp": ("editing", "mcp"),
 }
 _WRONG_CALL = ("bad-input", "not-found", "bad-encounter")
 

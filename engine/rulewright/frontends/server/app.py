@@ -21,7 +21,7 @@ from starlette.types import ASGIApp
 from rulewright import Error
 from rulewright.language.problems import quoted
 
-from . import manual, openapi
+from . import openapi
 from .bodies import checker_of, parsed
 from .guards import Doorkeeper
 from .responses import error_response, json_response, slow_response
@@ -114,7 +114,7 @@ def build_app(settings: Settings) -> ASGIApp:
 
     routes = [*map(api.route, OPERATIONS), Route("/openapi.json", api.document)]
     starlette = Starlette(
-        routes=[*routes, *page_routes(), *manual.ROUTES],
+        routes=[*routes, *page_routes()],
         exception_handlers={HTTPException: _no_route},
         lifespan=lifespan,
     )

@@ -1,17 +1,12 @@
-"""Serves the manual that ships with Rulewright, as HTML, so that the page can link to it with no internet."""
+"""The manual that ships with Rulewright, as HTML, so that the page can link to it with no internet."""
 
+import re
 from html import escape
 from itertools import pairwise
 from pathlib import Path
 
-from starlette.exceptions import HTTPException
-from starlette.requests import Request
-from starlette.responses import FileResponse, HTMLResponse, Response
-from starlette.routing import Route
-
 from rulewright.compiler.loading import shipped
 
-_HEADERS = {"content-security-policy": "default-src 'self'; style-src 'self' 'unsafe-inline'; script-src 'none'"}
 _FIRST = ("tutorial.md", "page.md", "cookbook.md", "language.md")
 _PAGE = """<!doctype html>
 <html lang="en">
@@ -27,17 +22,18 @@ _PAGE = """<!doctype html>
 </html>"""
 
 
-def _respond(request: Request) -> Response:
-    folder, name = shipped._folder("docs"), request.path_params["file"]
-    files = {each.relative_to(folder).as_posix(): each for each in sorted(folder.rglob("*.*"))}
-    if name and name not in files:
-        raise HTTPException(404)
-    if name and not name.endswith(".md"):
-        return FileResponse(files[name], headers=_HEADERS)
-    text = files[name].read_text(encoding="utf-8") if name else _contents(files)
+def files() -> dict[str, Path]:
+    """By the names that the manual's own links use."""
+    folder = shipped._folder("docs")
+    return {each.relative_to(folder).as_posix(): each for each in sorted(folder.rglob("*.*"))}
+
+
+def page(name: str, ending: str = ".md") -> str:
+    """With no name, the contents. Links to other pages get the `ending`, for a host that goes by a file's."""
+    text = files()[name].read_text(encoding="utf-8") if name else _contents(files())
     text = text.replace("](../README.md)", "](./)")  # the README does not ship
-    page = _PAGE.format(title=escape(_title(text)), top="../" * name.count("/"), body=_html(text))
-    return HTMLResponse(page, headers=_HEADERS)
+    body = re.sub(r'(?<=href=")([^":#]+)\.md(?=["#])', rf"\1{ending}", _html(text))
+    return _PAGE.format(title=escape(_title(text)), top="../" * name.count("/"), body=body)
 
 
 def _title(text: str) -> str:
@@ -61,6 +57,3 @@ def _html(text: str) -> str:
             kept = (each for each in content.content.lower() if each.isalnum() or each in " -_")
             token.attrSet("id", "".join(kept).replace(" ", "-"))
     return str(parser.renderer.render(tokens, parser.options, {}))
-
-
-ROUTES = [Route("/manual/{file:path}", _respond)]

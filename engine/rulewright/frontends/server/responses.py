@@ -12,20 +12,10 @@ from starlette.responses import Response, StreamingResponse
 from rulewright import Error
 
 from .replies import ProgressReport
-from .service import Report
+from .service import Report, status_of
 
 JSON_LINES = "application/x-ndjson"
 _HEADERS = {"x-content-type-options": "nosniff"}
-_STATUS = {
-    "bad-input": 400,
-    "bad-host": 400,
-    "bad-encounter": 400,
-    "unauthorized": 401,
-    "not-found": 404,
-    "wrong-method": 405,
-    "body-too-large": 413,
-    "busy": 429,
-}
 
 
 def _encoded(value: object) -> bytes:
@@ -40,9 +30,8 @@ def json_response(value: object, status: int = 200, headers: Mapping[str, str] |
 
 
 def error_response(error: Error, headers: Mapping[str, str] | None = None) -> Response:
-    """A request that is well formed, but that the rules refuse or cannot carry out, is a 422."""
     extra = {"unauthorized": {"www-authenticate": "Bearer"}, "busy": {"retry-after": "1"}}.get(error.code, headers)
-    return json_response(error.to_json(), _STATUS.get(error.code, 422), extra)
+    return json_response(error.to_json(), status_of(error), extra)
 
 
 async def slow_response(request: Request, work: Callable[[Report], Coroutine[Any, Any, object]]) -> Response:

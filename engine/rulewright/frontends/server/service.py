@@ -15,6 +15,16 @@ from .replies import ProgressReport
 from .routes import OPERATIONS, Operation
 
 Report = Callable[[ProgressReport], object]
+_STATUS = {
+    "bad-input": 400,
+    "bad-host": 400,
+    "bad-encounter": 400,
+    "unauthorized": 401,
+    "not-found": 404,
+    "wrong-method": 405,
+    "body-too-large": 413,
+    "busy": 429,
+}
 
 
 class Service:
@@ -40,6 +50,11 @@ class Service:
             return rules or self.library.find(ruleset_id).usable().rules
 
         return LibraryCall(path, served, self._draft, report, self.library)
+
+
+def status_of(error: Error) -> int:
+    """A request that is well formed, but that the rules refuse or cannot carry out, is a 422."""
+    return _STATUS.get(error.code, 422)
 
 
 def _route(path: str) -> tuple[Operation, dict[str, str]]:

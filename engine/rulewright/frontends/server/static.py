@@ -1,13 +1,16 @@
-"""Serves the page's files."""
+"""Serves the page's files, and the manual."""
 
 import os
 from pathlib import Path
 from typing import Any
 
+from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import Response
+from starlette.responses import FileResponse, HTMLResponse, Response
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
+
+from . import manual
 
 # Windows takes media types from its registry, where .js may be plain text, which a browser refuses to run.
 _MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
@@ -16,6 +19,7 @@ _HEADERS = {
     "x-content-type-options": "nosniff",
     "cache-control": "no-cache",
 }
+_MANUAL_HEADERS = {"content-security-policy": "default-src 'self'; style-src 'self' 'unsafe-inline'; script-src 'none'"}
 
 
 class _PageFiles(StaticFiles):
@@ -26,10 +30,19 @@ class _PageFiles(StaticFiles):
         return response
 
 
+def _manual(request: Request) -> Response:
+    name, files = request.path_params["file"], manual.files()
+    if name and name not in files:
+        raise HTTPException(404)
+    if name and not name.endswith(".md"):
+        return FileResponse(files[name], headers=_MANUAL_HEADERS)
+    return HTMLResponse(manual.page(name), headers=_MANUAL_HEADERS)
+
+
 def page_routes() -> list[BaseRoute]:
     files = _PageFiles(directory=Path(__file__).parents[1] / "page")
 
     async def index(request: Request) -> Response:
         return await files.get_response("index.html", request.scope)
 
-    return [Route("/", index), Mount("/page", files)]
+    return [Route("/", index), Mount("/page", files), Route("/manual/{file:path}", _manual)]
