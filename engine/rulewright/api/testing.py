@@ -34,18 +34,23 @@ class Tested(NamedTuple):
     unreached: list[Mark]
 
 
+def _spot(mark: Mark) -> object:
+    """Features that are like one another share their steps, so reaching a step in one reaches it in all."""
+    return (mark.place, mark.kind, mark.title) if mark.feature else id(mark)
+
+
 class _Coverage(Observer):
     """Notes what is reached."""
 
-    def __init__(self, reached: set[int]) -> None:
+    def __init__(self, reached: set[object]) -> None:
         self._reached = reached
 
     def mark(self, mark: Mark) -> None:
-        self._reached.add(id(mark))
+        self._reached.add(_spot(mark))
 
 
 def run_examples(program: Program) -> Tested:
-    reached: set[int] = set()
+    reached: set[object] = set()
     outcomes = []
     for example in program.examples:
         with Budget(program.limits):
@@ -53,11 +58,11 @@ def run_examples(program: Program) -> Tested:
         status = "passed" if not differences else "failed" if place.source in own_sources(program) else "changed"
         outcomes.append(Outcome(example.title, place.source.name, place.line, status, differences))
     sources = own_sources(program)
-    own = [mark for mark in program.marks if mark.place.source in sources and mark.kind != "roll"]
-    return Tested(outcomes, [mark for mark in own if id(mark) not in reached])
+    own = {_spot(mark): mark for mark in program.marks if mark.place.source in sources and mark.kind != "roll"}.values()
+    return Tested(outcomes, [mark for mark in own if _spot(mark) not in reached])
 
 
-def _differences(program: Program, example: Example, reached: set[int]) -> list[str]:
+def _differences(program: Program, example: Example, reached: set[object]) -> list[str]:
     refusal = is_true(example.node, "refused")
     try:
         plan = plan_of(program, example)

@@ -10,7 +10,7 @@ from typing import Any
 from rulewright.language.expressions.evaluation import Expression, Tree, children
 from rulewright.language.primitives import CAST, Assign, Block, Invoke, Refuse, Routine, walk
 
-from . import jobs, roster, sheets
+from . import features, jobs, roster, sheets
 from .parts import Access, Parts
 from .state import WENT_OUT, Cast, Character, CharacterRules, Trigger
 
@@ -154,6 +154,9 @@ class _Collector:
             Parts(fields=frozenset([name])) if name in self.rules.sheet else Parts(conditions=frozenset([name]))
         )
 
+    def store_fields(self, kind: str) -> None:
+        self.writes |= Parts(conditions=frozenset([kind]))
+
     def has(self, condition: object) -> None:
         self.reads |= Parts(conditions=frozenset(self._conditions(condition)))
 
@@ -201,7 +204,7 @@ class _Collector:
                 self.follow(_Collector.change, name)
 
     def applying(self, condition: object, *others: object) -> None:
-        self.follow(_Collector.change, *self._conditions(condition))
+        self.follow(_Collector.change, *self.rules.applicable.keys() & self._conditions(condition))
         if len(others) > 4 and others[4] is not None:
             self.has(others[4])
             self.out()
@@ -224,6 +227,12 @@ _CALLS: dict[Callable[..., Any] | None, Callable[..., None]] = {
     roster.foes: lambda found, who: found.roster(defeated=True),
     roster.side: lambda found, who: None,
     roster.matched: lambda found, value: found.roster(),
+    features.positions: lambda found, who, kinds: None,  # no step gives a feature or takes one away
+    features.actions_of: lambda found, who, only: None,
+    features.kind_at: lambda found, who, position: None,
+    features.label_at: lambda found, who, position: None,
+    features.own: lambda found, who, position, kind: found.has(kind),
+    features.keep: lambda found, who, position, kind, fields: found.store_fields(kind),
     jobs.applying: _Collector.applying,
     jobs.removing: lambda found, condition, *_: found.applying(condition),
     jobs.emitting: lambda found, event, *_: found.follow(_Collector.event, event),

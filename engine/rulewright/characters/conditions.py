@@ -78,4 +78,4 @@ def counted_on(cast: Cast, bearer: str, instance: Instance) -> str | None:
 
 
 def _next_number(held: Sequence[Instance]) -> int:
-    return max((each.number for each in held), default=0) + 1
+    return max([0, *(each.number for each in held)]) + 1

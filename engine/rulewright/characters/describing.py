@@ -1,6 +1,6 @@
 """Characters as callers get them back."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, NotRequired
 
 from typing_extensions import TypedDict
@@ -9,10 +9,11 @@ from rulewright.language.problems import listed
 from rulewright.language.values import Record, Value, Who, as_text, to_json, to_python
 
 from . import conditions
+from .picking import picks_of
 from .reading import known_name as known_name
 from .roster import is_defeated
 from .sheets import current_value, is_out, worked_out
-from .state import Cast, Character, CharacterRules, Instance
+from .state import Cast, Character, CharacterRules, Instance, Picked, full_name
 from .time import time_in_words
 
 
@@ -45,6 +46,10 @@ class CharacterJson(TypedDict):
     defeated: bool
     side: str | None
     health: HealthJson | None
+    features: NotRequired[dict[str, dict[str, Any]]]
+    refills_to: NotRequired[dict[str, Any]]
+    left_out: NotRequired[list[str]]
+    arrives: NotRequired[int]
 
 
 class StockJson(TypedDict):
@@ -55,20 +60,52 @@ class StockJson(TypedDict):
     sheet: dict[str, Any]
     conditions: list[str]
     side: str | None
+    features: dict[str, dict[str, Any]]
+    left_out: list[str]
 
 
 def describe(cast: Cast, name: str) -> CharacterJson:
     character: Character = cast.characters[name]
-    who, out = Who(name), is_out(cast, name)
-    return {
+    who, out, held = Who(name), is_out(cast, name), character.conditions
+    described: CharacterJson = {
         "sheet": {field: to_python(current_value(cast, who, field)) for field in cast.rules.sheet},
         "base": to_python(character.sheet),
-        "conditions": [_condition(cast.rules, character.conditions, each) for each in character.conditions],
+        "conditions": [_condition(cast.rules, held, each) for each in held if each.number > 0],
         "out": out,
         "defeated": is_defeated(cast, name) if cast.rules.defeated_when else out,
         "side": character.side,
         "health": _health(cast, who),
     }
+    if features := features_of(cast.rules, character):
+        described["features"] = features
+    if cast.rules.refills:
+        described["refills_to"] = refills_of(cast.rules, character)
+    if character.left_out:
+        described["left_out"] = list(character.left_out)
+    if character.arrives:
+        described["arrives"] = character.arrives
+    return described
+
+
+def features_of(rules: CharacterRules, character: Character) -> dict[str, dict[str, Any]]:
+    """In the form in which they are given, so that they can be read back."""
+    return _features(picks_of(rules, character))
+
+
+def _features(picks: Iterable[Picked]) -> dict[str, dict[str, Any]]:
+    return {
+        called: {
+            "is": feature,
+            **to_json(values.given, exact=True),
+            **({"refills_to": to_json(values.refills_to, exact=True)} if values.refills_to else {}),
+            **({"needs": to_json(needs, exact=True)} if needs else {}),
+        }
+        for called, feature, values, needs in picks
+    }
+
+
+def refills_of(rules: CharacterRules, character: Character) -> dict[str, Any]:
+    return {name: to_json(character.conditions[0].fields[full_name(name)], exact=True) for name in rules.refills}
 
 
 def _health(cast: Cast, who: Who) -> HealthJson | None:
@@ -121,6 +158,8 @@ def describe_stock(rules: CharacterRules) -> dict[str, StockJson]:
             "sheet": to_json(each.values, exact=True),
             "conditions": [held.name for held in each.conditions if not held.included],
             "side": each.side,
+            "features": _features(each.features),
+            "left_out": list(each.left_out),
         }
         for name, each in rules.stock.items()
     }

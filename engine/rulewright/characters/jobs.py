@@ -16,7 +16,7 @@ from .conditions import Application
 from .effects import Job, Keeper, job
 from .notices import Notice
 from .sheets import is_out
-from .state import NO_FIELDS, Cast
+from .state import NO_FIELDS, Cast, Condition
 
 Jobs = tuple[Job, ...]
 _END, _SEEK = job(turns.end_turn), job(turns.seek_turn)
@@ -80,6 +80,12 @@ def _fitted(owner: str, declared: Mapping[str, Field], given: Record) -> dict[st
     return fields
 
 
+def _applicable(cast: Cast, name: Value) -> Condition:
+    if (known := cast.rules.condition(name)).is_feature:
+        raise Fault(f"{name} is a feature, which no step can give or take away", "list it under a character's features")
+    return known
+
+
 def applying(
     cast: Cast,
     condition: Value,
@@ -89,14 +95,14 @@ def applying(
     by: Value = None,
     sustained_by: Value = None,
 ) -> Jobs:
-    known, source = cast.rules.condition(condition), _source(cast, by)
+    known, source = _applicable(cast, condition), _source(cast, by)
     sustaining = None if sustained_by is None or source is None else cast.rules.condition(sustained_by).name
     fields = Record(_fitted(known.name, known.fields, given))
     return _for_each(cast, who, effects.apply, Application(known.name, rounds, fields, source, sustaining))
 
 
 def removing(cast: Cast, condition: Value, who: Value, by: Value = None) -> Jobs:
-    return _for_each(cast, who, effects.remove, cast.rules.condition(condition).name, _source(cast, by))
+    return _for_each(cast, who, effects.remove, _applicable(cast, condition).name, _source(cast, by))
 
 
 def _event_fields(cast: Cast, event: str, given: Record) -> Record:
@@ -146,6 +152,10 @@ def round_starts() -> Jobs:
     return (job(turns.places_pass),)
 
 
+def arrivals(round_number: int) -> Jobs:
+    return (job(turns.arrive, round_number),)
+
+
 def round_ends(name: str) -> Jobs:
     return (job(effects.event, name, "round_end"),)
 
@@ -161,7 +171,7 @@ def starting_turn() -> Jobs:
 
 
 def next_turn(cast: Cast) -> Jobs:
-    if all(is_out(cast, name) for name in cast.characters):
+    if turns.all_are_gone(cast):
         raise Fault("no one can take a turn", "everyone is out" if cast.characters else "add a character first")
     return _END, _SEEK
 

@@ -12,7 +12,7 @@ from .time import moment_in_words, time_in_words
 
 Kind = Literal[
     "applied", "renewed", "ended", "kept", "lapsed", "absent",
-    "turn", "day", "waited",
+    "arrived", "turn", "day", "waited",
     "out", "back", "defeated", "recovered",
 ]  # fmt: skip
 
@@ -41,7 +41,7 @@ def standing_changes(before: Cast, after: Cast) -> list[Notice]:
         return []
     notices, old = [], before.characters.entries
     for name, character in after.characters.entries.items():
-        if (earlier := old.get(name, character)) is character or earlier == character:
+        if (earlier := old.get(name, character)) is character or earlier == character or earlier.arrives:
             continue
         try:
             was, now = _standing(before, name), _standing(after, name)
@@ -65,6 +65,7 @@ _WORDS: dict[Kind, str] = {
     "kept": "{who} keeps {condition} as part of {others}",
     "lapsed": "{who} does not get {condition}, since {source} is out or lacks {others}",
     "absent": "{who} is not in the encounter",
+    "arrived": "{who} arrives",
     "turn": "{moment}: it is {who}'s turn",
     "day": "A new day starts",
     "waited": "Time passes: {time}",

@@ -80,7 +80,7 @@ class Arrivals:
         """One may name another who is listed later, so names are looked up last."""
         characters, cast = dict(self._characters), self._cast.with_characters(self._characters)
         for name in list(characters)[len(self._cast.characters) :]:
-            sheet, held, side = characters[name]
+            sheet, held = characters[name][:2]
             held = tuple(
                 each._replace(
                     fields=matched(cast, each.fields, may_come_later=True),
@@ -89,7 +89,7 @@ class Arrivals:
                 for each in held
             )
             sheet = matched(cast, sheet, may_come_later=True) if any(named_in(sheet)) else sheet
-            characters[name] = Character(sheet, held, side)
+            characters[name] = characters[name]._replace(sheet=sheet, conditions=held)
         return self._cast.with_characters(characters)
 
 

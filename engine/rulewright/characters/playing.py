@@ -8,6 +8,7 @@ from rulewright.language.primitives import CAST, Assign, Block, Branch, Invoke, 
 
 from . import jobs
 from .state import CharacterRules
+from .turns import REORDER
 
 _CAST = variable(CAST)
 
@@ -26,7 +27,8 @@ def build_play(rules: CharacterRules) -> None:
             watched = Assign("$watched", Expression(call(jobs.unless_out, _CAST, field(due, "self"))))
             keep = watched, *keep, play(rules, call(jobs.after_change, _CAST, variable("$watched")))
         arms.append((Invoke(trigger, {name: Expression(tree) for name, tree in given.items()}, into="$after"), *keep))
-    which = KeyIndex([trigger.key for trigger in rules.all_triggers])
+    arms += [(Invoke(rules.reordering, {}),)] if rules.reordering else []
+    which = KeyIndex([trigger.key for trigger in rules.all_triggers] + [REORDER] * bool(rules.reordering))
     one_trigger = (
         Assign("$due", Expression(call(jobs.proceed, _CAST, variable("jobs"))), NOTICES),
         Assign(CAST, Expression(field(due, "cast"))),

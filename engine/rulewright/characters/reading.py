@@ -1,44 +1,34 @@
 """Characters as callers and files give them."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping
 from typing import Any
 
-from rulewright.language.fields import Field, conform
-from rulewright.language.inputs import match_name, read_all, read_some, with_default
-from rulewright.language.nodes import Map, Node, Seq, Text
+from rulewright.language.fields import TEXT, Field, Type
+from rulewright.language.inputs import match_name, read_some
+from rulewright.language.primitives import CAST
 from rulewright.language.problems import Fault, folded, quoted, suggest
-from rulewright.language.values import Record, Value
+from rulewright.language.values import Record, Value, Who
 
 from . import conditions
-from .changes import as_relative, change_of, outcome
+from .changes import change_of
 from .conditions import Application
-from .state import NO_FIELDS, Character, CharacterRules, Instance, Stock
+from .given import Form
+from .given import PlacedFault as PlacedFault
+from .given import at as at
+from .given import is_blank as is_blank
+from .given import with_changes as with_changes
+from .picking import check_whole, instances, picks_of, with_picked
+from .state import NO_FIELDS, REFILLS, Cast, Character, CharacterRules, Clock, Instance, Stock, Values
 from .time import read_rounds
 
 LONGEST_NAME = 100
 _BESIDE_THE_SHEET = ("name", "conditions", "sheet", "base", "out", "side", "like")
+_NOTES = {
+    "left_out": Field(Type("list", of=TEXT)),
+    "arrives": Field(Type("integer", optional=True, low=1, high=10_000)),
+}
 _CONDITION_KEYS = ("name", "for", "with", "by", "while")
 _CONDITION_DESCRIBED = ("rounds_left", "fields", "source", "sustained_by", "included", "text")
-
-
-class PlacedFault(Fault):
-    """A fault in something that was read from a file, with the node at fault."""
-
-    def __init__(self, fault: Fault, node: Node) -> None:
-        super().__init__(fault.message, fault.hint, fault.code)
-        self.node = node
-
-
-@contextmanager
-def at(given: object) -> Iterator[None]:
-    """Places any fault, if what was given came from a file and nothing within it is more to blame."""
-    try:
-        yield
-    except Fault as fault:
-        if isinstance(given, Text | Map | Seq) and not isinstance(fault, PlacedFault):
-            raise PlacedFault(fault, given) from None
-        raise
 
 
 def known_name(typed: object, names: Iterable[str], noun: str) -> str:
@@ -56,12 +46,6 @@ def read_name(given: object, whose: str) -> str:
 def read_side(given: object) -> str | None:
     with at(given):
         return None if is_blank(given) else read_name(given, "a side's")
-
-
-def is_blank(given: object) -> bool:
-    return (
-        given is None or (isinstance(given, str) and not given.strip()) or (isinstance(given, Text) and given.is_blank)
-    )
 
 
 def stock_name(rules: CharacterRules, typed: object, labels: Mapping[str, str] | None = None) -> str:
@@ -98,6 +82,11 @@ def read_values(rules: CharacterRules, name: str, given: Any, old: Mapping[str, 
     """The old values of a sheet, with those that are given in their place."""
     if not isinstance(given, Mapping):
         raise Fault("the sheet fields must be a mapping of names to values")
+    _check_stored(rules, name, given)
+    return with_changes(rules.stored, old, given, name, "sheet field", rules.default_from)
+
+
+def _check_stored(rules: CharacterRules, name: str, given: Mapping[Any, Any]) -> None:
     for key in given:
         if key not in rules.stored and (formula := match_name(change_of(str(key), None).path, rules.formulas)):
             with at(key):
@@ -105,45 +94,18 @@ def read_values(rules: CharacterRules, name: str, given: Any, old: Mapping[str, 
         if (whole := str(key).partition(".")[0]) in rules.conditions and not match_name(whole, rules.sheet):
             with at(key):
                 hint = "apply it, with any of its fields; in a file, list it under conditions"
+                if rules.conditions[whole].is_feature:
+                    hint = f"give it under features first, as in features+={whole}"
+                    raise Fault(f"{name} does not have the feature {whole}", hint, "unknown-name")
                 raise Fault(f"{whole} is a condition, not a sheet field", hint, "unknown-name")
-    return with_changes(rules.stored, old, given, name, "sheet field", rules.default_from)
 
 
-def with_changes(
-    declared: Mapping[str, Field],
-    old: Mapping[str, Value],
-    given: Any,
-    owner: str,
-    noun: str,
-    default_from: Mapping[str, str] = NO_FIELDS,
-) -> Record:
-    """Values are set first, and then `+=` and `-=` work on what is there, or on what it would start as."""
-    entries = given.items() if isinstance(given, Mapping) else ()
-    relative = {key: change for key, value in entries if (change := as_relative(declared, key, value))}
-    plain = {key: value for key, value in entries if key not in relative} if relative else given
-    values = _with_set(declared, old, plain, owner, noun)
-    for key, change in relative.items():
-        start = {name: each.default for name, each in declared.items() if not each.required}
-        start |= {name: values[other] for name, other in default_from.items() if other in values}
-        with at(key):
-            result = outcome(declared, {**start, **values}, change)
-            values = _with_set(declared, values, {change.path: result}, owner, noun)
-    return values
-
-
-def _with_set(declared: Mapping[str, Field], old: Mapping[str, Value], given: Any, owner: str, noun: str) -> Record:
-    fields = {**declared, **{key: with_default(declared[key], value) for key, value in old.items()}}
-    try:
-        return Record({**old, **read_some(given, fields, owner, noun)})
-    except Fault:
-        for key, value in given.items() if isinstance(given, Mapping) else ():
-            with at(value if match_name(key, fields) else key):
-                read_some({key: value}, fields, owner, noun)
-        raise
+def _form(rules: CharacterRules, name: str) -> Form:
+    return Form(rules.stored, rules.refills, rules.default_formulas, name, "sheet field", rules.default_from)
 
 
 def read_stock(rules: CharacterRules, name: str, given: Any, like: object = None) -> Stock:
-    """From sheet values with `like`, `side` and `conditions`, or from what `describe` made."""
+    """From sheet values with `like`, `side`, `features` and `conditions`, or from what `describe` made."""
     values, extra = split(rules, name, given, _BESIDE_THE_SHEET)
     if isinstance(given, Mapping) and isinstance(given.get("sheet"), Mapping):
         described = ("defeated", "health", "side") if "base" in given and "out" in given else ()
@@ -156,21 +118,48 @@ def read_stock(rules: CharacterRules, name: str, given: Any, like: object = None
     with at(extra.get("conditions")):
         held = _read_conditions(rules, name, extra.get("conditions", []), start.conditions)
     side = read_side(extra["side"]) if "side" in extra else start.side
-    return Stock(name, "", read_values(rules, name, {**nested, **values}, start.values), held, side)
+    return _changed(
+        rules, name, start._replace(label=name, description="", conditions=held, side=side), {**nested, **values}
+    )
+
+
+def _changed(rules: CharacterRules, name: str, old: Stock, given: Mapping[Any, Any]) -> Stock:
+    rest, extra = split(rules, name, given, ("left_out", "arrives"))
+    rest, features = with_picked(rules, name, old.features, rest)
+    check_whole(rules, name, features, given)
+    _check_stored(rules, name, rest)
+    values, later, refills_to = _form(rules, name).changed(Values(old.values, old.later, old.refills_to), rest)
+    new = old._replace(values=values, later=later, refills_to=refills_to, features=features)
+    with at(extra.get("left_out")):
+        return new._replace(**read_some(extra, _NOTES, name, "key")) if extra else new
 
 
 def read_character(rules: CharacterRules, name: str, given: Any, like: object = None) -> Character:
-    stock = read_stock(rules, name, given, like)
-    values = dict(stock.values)
-    for field, other in rules.default_from.items():
-        if field not in values and other in values:
-            try:
-                values[field] = conform(values[other], rules.stored[field].type)
-            except Fault as fault:
-                raise fault.about(f"{field}, which starts as {other},") from None
-    defaults = read_all({}, {key: each for key, each in rules.stored.items() if key not in values}, name, "sheet field")
-    sheet = {key: values[key] if key in values else defaults[key] for key in rules.stored}
-    return Character(Record(sheet), stock.conditions, stock.side)
+    return made_from(rules, name, read_stock(rules, name, given, like))
+
+
+def with_edits(rules: CharacterRules, name: str, old: Character, given: Any) -> Character:
+    """A character in play, changed by hand. Setting a field that refills leaves its full value as it was."""
+    if not isinstance(given, Mapping):
+        raise Fault("the sheet fields must be a mapping of names to values")
+    full = next((each.fields for each in old.conditions if each.name == REFILLS), NO_FIELDS)
+    values, _, refills_to = _form(rules, name).as_given(old.sheet, full)
+    held, picks = tuple(each for each in old.conditions if each.number > 0), tuple(picks_of(rules, old))
+    stock = Stock(name, "", values, held, old.side, picks, (), refills_to, old.left_out, old.arrives)
+    return made_from(rules, name, _changed(rules, name, stock, given))._replace(initiative=old.initiative)
+
+
+def made_from(rules: CharacterRules, name: str, stock: Stock) -> Character:
+    who, form, values = Who(name), _form(rules, name), Values(stock.values, stock.later, stock.refills_to)
+
+    def alone(sheet: dict[str, Value]) -> Cast:
+        return Cast(rules, NO_FIELDS, Record({name: Character(Record(sheet), (), stock.side)}), Clock())
+
+    sheet = form.completed(values, lambda formula, known: formula.evaluate({"self": who, CAST: alone(known)}))
+    own = [Instance(REFILLS, 0, Record(form.full(values, sheet)))] if rules.refills else []
+    own += instances(alone(sheet), who, stock.features) if stock.features else ()
+    held = (*(each._replace(number=place - len(own)) for place, each in enumerate(own)), *stock.conditions)
+    return Character(Record(sheet), held, stock.side, stock.left_out, stock.arrives if stock.arrives != 1 else None)
 
 
 def _read_conditions(rules: CharacterRules, name: str, listing: Any, old: tuple[Instance, ...]) -> tuple[Instance, ...]:
@@ -190,7 +179,7 @@ def _read_condition(rules: CharacterRules, given: Any) -> Application:
     details = given if isinstance(given, Mapping) else {"name": given}
     if unknown := [key for key in details if key not in (*_CONDITION_KEYS, *_CONDITION_DESCRIBED)]:
         raise Fault(f"a condition has no {quoted(unknown[0])}", "give its name, and if you like for, with and by")
-    name = known_name(details.get("name"), rules.conditions, "condition")
+    name = known_name(details.get("name"), rules.applicable, "condition")
     time = details.get("for", details.get("rounds_left"))
     rounds = None if time is None else read_rounds(rules, time)
     if rounds == 0:

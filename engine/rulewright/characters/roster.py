@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from rulewright.language.budget import budget
 from rulewright.language.inputs import match_name
 from rulewright.language.problems import Fault, folded, quoted, suggest
-from rulewright.language.values import Record, Value, Who
+from rulewright.language.values import Number, Record, Value, Who
 
 from .sheets import is_out, worked_out
 from .state import Cast
@@ -89,3 +89,29 @@ def forgetting(value: Value, who: Who) -> Value:
     if type(value) is Record:
         return Record({name: forgetting(each, who) for name, each in value.entries.items()})
     return None if value == who else value
+
+
+def rollers(cast: Cast, by_side: bool) -> tuple[Who, ...]:
+    """Who rolls for the order: everyone, or for each side the first who is not defeated."""
+    if not by_side:
+        return tuple(map(Who, cast.characters))
+    return tuple(Who(min(names, key=lambda name: is_defeated(cast, name))) for names in _sides(cast))
+
+
+def ranked(cast: Cast, by_side: bool, numbers: tuple[Number, ...]) -> Cast:
+    """Given what each of the `rollers` got. The highest go first, and those who tie stay as they stood."""
+    groups = _sides(cast) if by_side else [[name] for name in cast.characters]
+    rolled = {name: number for names, number in zip(groups, numbers, strict=True) for name in names}
+    if any(each.initiative is not None for each in cast.characters.values()):
+        cast = cast.with_characters(
+            {name: each._replace(initiative=rolled[name]) for name, each in cast.characters.items()}
+        )
+    return cast.in_order(sorted(rolled, key=rolled.__getitem__, reverse=True))
+
+
+def _sides(cast: Cast) -> list[list[str]]:
+    """Whoever has no side is one of their own."""
+    sides: dict[object, list[str]] = {}
+    for name, character in cast.characters.entries.items():
+        sides.setdefault(character.side or Who(name), []).append(name)
+    return list(sides.values())

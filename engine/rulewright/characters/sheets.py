@@ -106,6 +106,8 @@ def worked_out(cast: Cast, who: Who, formula: Expression) -> Value:
 
 
 def is_out(cast: Cast, name: str) -> bool:
+    if cast.characters.entries[name].arrives:
+        return True
     test = cast.rules.out_when
     return bool(test and test.evaluate({**cast.options.entries, "self": Who(name), CAST: cast}))
 

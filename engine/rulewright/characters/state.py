@@ -3,10 +3,10 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from rulewright.language.expressions.evaluation import Expression
-from rulewright.language.fields import ANY, Field, Type
+from rulewright.language.fields import ANY, BOOLEAN, CHARACTER, INTEGER, TEXT, Field, Type
 from rulewright.language.inputs import read_all, read_some
 from rulewright.language.limits import Limits
 from rulewright.language.primitives import Routine
@@ -21,6 +21,15 @@ EDITED = "edited"
 BUILT_IN_EVENTS = (*TURN_EVENTS, "combat_end", "day_start", WENT_OUT, EDITED)
 OWN_EVENTS = ("applied", "ended")
 NO_FIELDS = Record({})
+REFILLS = "the sheet's refills"
+"""A feature that everyone has where the sheet has fields that refill. Its own fields hold their full values."""
+POSITION = "$position"
+"""The variable that says which of a character's features is in use."""
+
+
+def full_name(field: str) -> str:
+    """Beside each field that refills stands a hidden one, with what it goes back to."""
+    return f"full {field}"
 
 
 class Trigger(Routine):
@@ -64,6 +73,7 @@ class Condition:
     triggers: dict[str, Trigger] = field(default_factory=dict)
     offers_source: bool = False
     """Its triggers and modifiers can read `source`. Not so where the ruleset has its own use for that name."""
+    is_feature: bool = False
 
     def read_fields(self, given: object) -> Record:
         """Only those given, so that applying it again leaves the others as they were."""
@@ -71,8 +81,64 @@ class Condition:
         return Record(read_some(given, self.fields, self.name, "field"))
 
 
+class Need(NamedTuple):
+    """Something that must hold for an action to be taken, and the words for when it does not."""
+
+    test: Expression
+    why_not: Expression
+
+
+class Action(NamedTuple):
+    """Its expressions read `self` and POSITION, and roll no dice."""
+
+    needs: tuple[Need, ...]
+    costs: Mapping[str, Expression]
+    """By the label of the field that pays."""
+    targets: Expression | None
+    up_to: Expression | None
+    by_hand: Routine
+
+
+@dataclass(eq=False)
+class Feature:
+    """What a character can pick from a list. It is played as a condition that does not end."""
+
+    name: str
+    condition: Condition
+    """It has another name only where the ruleset has a true condition of the feature's."""
+    fields: dict[str, Field]
+    refills: dict[str, tuple[str, ...]]
+    """The events that refill each field."""
+    advanced: bool = False
+    default_formulas: dict[str, Expression] = field(default_factory=dict)
+    action: Action | None = None
+
+    @property
+    def label(self) -> str:
+        return self.condition.label
+
+
+class Values(NamedTuple):
+    """What has been given for a sheet or a feature, before the rest takes its defaults."""
+
+    given: Record = NO_FIELDS
+    later: tuple[tuple[str, Any, Any], ...] = ()
+    """Changes to a field whose default is a formula, which wait for it: the field, and each key and value as typed."""
+    refills_to: Record = NO_FIELDS
+
+
+class Picked(NamedTuple):
+    """A feature as it is listed for a character."""
+
+    called: str
+    feature: str
+    values: Values = Values()
+    needs: Record = NO_FIELDS
+    """The least that some fields of the sheet must be, for the character to have it."""
+
+
 class Instance(NamedTuple):
-    """A condition on one character."""
+    """A condition on one character. Features have numbers below 0, and so stand first, as they were listed."""
 
     name: str
     number: int
@@ -87,6 +153,8 @@ class Instance(NamedTuple):
     """The condition that its source must keep."""
     place: str | None = None
     """Once the source that it is counted on has gone: whose turn came before theirs, or "" if they were first."""
+    called: str = ""
+    """A character's own name for a feature."""
 
 
 class Stock(NamedTuple):
@@ -98,11 +166,26 @@ class Stock(NamedTuple):
     """Only those that were given for it."""
     conditions: tuple[Instance, ...] = ()
     side: str | None = None
+    features: tuple[Picked, ...] = ()
+    later: tuple[tuple[str, Any, Any], ...] = ()
+    refills_to: Record = NO_FIELDS
+    left_out: tuple[str, ...] = ()
+    arrives: int | None = None
 
 
 class Health(NamedTuple):
     left: Expression
     full: Expression | None
+
+
+_ACT_INPUTS = {
+    "self": Field(CHARACTER),
+    "$only": Field(Type("list", optional=True, of=TEXT), None),
+    "$times": Field(INTEGER._replace(optional=True), None),
+    "$free": Field(BOOLEAN, False),
+    "$spending": Field(TEXT._replace(optional=True), None),
+    "$against": Field(Type("list", optional=True), None),
+}
 
 
 class CharacterRules:
@@ -112,10 +195,18 @@ class CharacterRules:
         self.stored: dict[str, Field] = {}
         self.formulas: dict[str, Expression] = {}
         self.default_from: dict[str, str] = {}
+        self.default_formulas: dict[str, Expression] = {}
+        """Each after those that it reads."""
+        self.refills: dict[str, tuple[str, ...]] = {}
+        """The events that refill each field of the sheet."""
         self.modified: dict[str, set[str]] = {}
         """The fields that some condition modifies, each with its modifiers' keys, such as `saves.dex`."""
         self.stock: dict[str, Stock] = {}
         self.conditions: dict[str, Condition] = {}
+        """With those that features are played as."""
+        self.features: dict[str, Feature] = {}
+        self.played_as: dict[str, Feature] = {}
+        """The same, by their conditions' names."""
         self.triggers: dict[str, Trigger] = {}
         self.events = {name: Event(name, name.replace("_", " ")) for name in BUILT_IN_EVENTS}
         self.out_when: Expression | None = None
@@ -136,6 +227,14 @@ class CharacterRules:
         self.accesses: dict[object, Access] = {}
         self.play = Routine("play", {"jobs": Field(ANY)}, {})
         """Works through a list of jobs, running each trigger that they set off."""
+        self.act = Routine("act", _ACT_INPUTS, {"$count": Field(INTEGER)})
+        """Plays a character's actions by tactics."""
+        self.reordering: Routine | None = None
+        """Rolls the order again, where that is done for each round."""
+
+    @property
+    def applicable(self) -> dict[str, Condition]:
+        return {name: each for name, each in self.conditions.items() if not each.is_feature}
 
     def condition(self, name: Value) -> Condition:
         if name not in self.conditions:
@@ -156,6 +255,12 @@ class Character(NamedTuple):
     sheet: Record
     conditions: tuple[Instance, ...] = ()
     side: str | None = None
+    left_out: tuple[str, ...] = ()
+    """What the rules do not play of them."""
+    arrives: int | None = None
+    """The round that they come in at. Until then they count as out."""
+    initiative: int | Fraction | None = None
+    """What they rolled for their place in an encounter's order."""
 
 
 class Clock(NamedTuple):

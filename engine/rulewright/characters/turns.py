@@ -15,6 +15,8 @@ from .time import rounds_a_day
 
 Timers = list[tuple[str, tuple[Key, ...]]]
 """Conditions with a time limit, by bearer."""
+REORDER = "the order"
+"""Falls due as a trigger does, since it rolls the ruleset's own dice."""
 _FIRST = ""
 _IN_A_TURN = ("turn_start", "turn_end")
 
@@ -90,7 +92,23 @@ def places_pass(keeper: Keeper, after: str = _FIRST) -> list[Job]:
 
 def open_round(keeper: Keeper) -> list[Job]:
     keeper.set_clock(round=keeper.cast.clock.round + 1, in_round=True)
+    arrive(keeper, keeper.cast.clock.round)
     return places_pass(keeper)
+
+
+def arrive(keeper: Keeper, round_number: int) -> None:
+    for name, character in keeper.cast.characters.entries.items():
+        if character.arrives and character.arrives <= round_number:
+            keeper.cast = keeper.cast.with_character(name, character._replace(arrives=None))
+            keeper.notices.append(Notice("arrived", name))
+
+
+def all_are_gone(cast: Cast) -> bool:
+    return all(is_out(cast, name) and not each.arrives for name, each in cast.characters.entries.items())
+
+
+def _reorder(keeper: Keeper) -> None:
+    keeper.due = {"trigger": REORDER}
 
 
 def close_round(keeper: Keeper) -> list[Job]:
@@ -116,7 +134,8 @@ def seek_turn(keeper: Keeper) -> list[Job]:
     if clock.turn is not None:
         return []
     if not clock.in_round:
-        return [] if all(is_out(cast, name) for name in names) else [job(open_round), again]
+        reorder = [job(_reorder)] if keeper.rules.reordering and clock.round else []
+        return [] if all_are_gone(cast) else [*reorder, job(open_round), again]
     for seat in range(clock.seated, len(names)):
         if keeper.rules.counts_on_sources or not is_out(cast, names[seat]):
             if seat != clock.seated:

@@ -93,6 +93,7 @@ class _Round:
             into_day = (after.clock.rounds_ended - after.clock.day_began) % day
             most = min(most, day - into_day - 1 if into_day else 0)
         for name, new in after.characters.entries.items():
+            most = min(most, new.arrives - after.clock.round - 1) if new.arrives else most
             if (running := self._running(name, self.before.characters[name], new)) is None:
                 return 0, []
             timers += running
@@ -109,7 +110,9 @@ class _Round:
         if old is new:
             return []
         was, gone = {each[:2]: each for each in old.conditions}, _gone(old.conditions, new.conditions)
-        if old.sheet != new.sheet or not all((each.rounds == 1 or each.included) for each in gone):
+        if (old.sheet, old.arrives) != (new.sheet, new.arrives) or not all(
+            (each.rounds == 1 or each.included) for each in gone
+        ):
             return None
         if gone and (
             any(self._matters(each.name) for each in gone) or is_out(self.before, name) != is_out(self.after, name)

@@ -7,13 +7,16 @@ from rulewright.characters.state import Condition, Health, Modifier
 from rulewright.characters.time import SECONDS, read_amount
 from rulewright.compiler.lowering.formulas import lower, without_dice
 from rulewright.language.expressions.evaluation import Expression, constant
-from rulewright.language.fields import BOOLEAN, DICE, NUMBER, Field, Type, conform
+from rulewright.language.fields import BOOLEAN, DICE, NUMBER, Field, Type
 from rulewright.language.nodes import Node, Text, section
 from rulewright.language.primitives import Routine
 from rulewright.language.problems import Fault, listed, quoted, suggest
 
+from .actions import compile_actions
 from .conditions import SELF, compile_triggers, declare_conditions, declare_events, offer_source, variables_of
 from .declarations import read_fields
+from .defaults import compile_defaults, declare_defaults
+from .features import declare_features
 from .scope import Context, Scope
 from .stock import compile_stock
 
@@ -36,28 +39,12 @@ def declare_characters(context: Context) -> None:
     sheet = section(tree, "sheet")
     rules.sheet = read_fields(context, sheet)
     stored = [name for name in rules.sheet if "formula" not in section(sheet, name)]
-    for name in stored:
-        if isinstance(other := section(sheet, name).get("default_from"), Text):
-            _default_from(context, name, other, stored)
+    declare_defaults(context, stored)
     rules.stored = {name: rules.sheet[name] for name in stored}
     # Filled in once every name is known; until then the keys tell which fields cannot be set.
     rules.formulas = {name: Expression(constant(None)) for name in rules.sheet if name not in rules.stored}
     declare_conditions(context)
-
-
-def _default_from(context: Context, name: str, other: Text, stored: list[str]) -> None:
-    rules, sheet = context.program.characters, section(context.program.tree, "sheet")
-    plain = [each for each in stored if "default_from" not in section(sheet, each)]
-    if other not in plain:
-        hint = suggest(other, plain, "name a field that has no formula, and no default_from of its own")
-        context.report.error(other, "unknown-field", f"{name} cannot start as {quoted(other)}", hint)
-        return
-    rules.default_from[name], own, first = str(other), rules.sheet[name], rules.sheet[other]
-    try:
-        if not first.required:
-            rules.sheet[name] = own._replace(default=conform(first.default, own.type))
-    except Fault as fault:
-        context.report.fault(other, fault.about(f"{name}, which starts as {other},"))
+    declare_features(context)
 
 
 def compile_characters(context: Context) -> None:
@@ -75,11 +62,14 @@ def compile_characters(context: Context) -> None:
     if "left" in (health := section(tree, "health")):
         full = _pure(context, health["full"], "health", NUMBER)[0] if "full" in health else None
         rules.health = Health(_pure(context, health["left"], "health", NUMBER)[0], full)
-    for name, node in section(tree, "conditions").items():
+    context.formula_reads = {name: {each for each, _ in needs[name, False]} for name in rules.formulas}
+    owners = [(rules.conditions[name], node) for name, node in section(tree, "conditions").items()]
+    for condition, node in owners + [(rules.features[name].condition, node) for name, node in context.features.items()]:
         for target, amount in section(node, "modifiers").items():
-            if (reads := _modifier(context, rules.conditions[name], target, amount)) is not None:
+            if (reads := _modifier(context, condition, target, amount)) is not None:
                 needs[target.partition(".")[0], True] |= reads
     compile_triggers(context)
+    compile_actions(context)
     rules.row_types = {each.table.name: each for each in context.row_types.values() if each.table}
     try:
         TopologicalSorter(needs).prepare()
@@ -87,6 +77,7 @@ def compile_characters(context: Context) -> None:
         names = list(dict.fromkeys(name for name, _ in error.args[1]))
         hint = "break the circle; a modifier can read base(self.field)"
         context.report.error(sheet.key(names[0]), "cycle", f"{listed(names)} would be worked out from itself", hint)
+    compile_defaults(context)
     compile_stock(context)
 
 

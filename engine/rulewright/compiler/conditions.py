@@ -4,15 +4,15 @@ import re
 from graphlib import CycleError, TopologicalSorter
 
 from rulewright.characters.access import access_of
-from rulewright.characters.playing import build_play
 from rulewright.characters.state import BUILT_IN_EVENTS, EDITED, OWN_EVENTS, WENT_OUT, Condition, Event, Trigger
 from rulewright.compiler.checks.names import check_name
 from rulewright.compiler.verbs.registry import lower_steps
 from rulewright.language.fields import BOOLEAN, CHARACTER, Field, Type
-from rulewright.language.nodes import Map, Node, Text, items, mappings_in, section
+from rulewright.language.nodes import Map, Node, Text, items, mappings_in, section, text_at
 from rulewright.language.problems import listed, quoted, suggest
 
 from .declarations import read_fields
+from .features import compile_sheet_refills, emit_refills
 from .scope import Context, Scope
 
 SELF = {"self": Field(CHARACTER)}
@@ -106,7 +106,8 @@ def _declare_sources(context: Context, conditions: Map) -> None:
     for condition in rules.conditions.values():
         condition.offers_source |= condition.counted_on == "source"
         rules.counts_on_sources |= condition.counted_on == "source"
-    listeners = [program.tree, *conditions.values()]
+    features = (each for each in section(program.tree, "features").values() if isinstance(each, Map))
+    listeners = [program.tree, *conditions.values(), *features]
     listened = any(WENT_OUT in section(each, "triggers") or WENT_OUT in items(each, "ends_on") for each in listeners)
     rules.watches_out = "out_when" in program.tree and bool(rules.sustained or (listened and rules.raises_went_out))
 
@@ -116,7 +117,7 @@ def offer_source(context: Context) -> None:
     program = context.program
     takers = [each.inputs for each in program.procedures.values()] + [each.inputs for each in program.tables.values()]
     in_use = "source" in context.words or any("source" in inputs for inputs in takers)
-    for condition in program.characters.conditions.values():
+    for condition in program.characters.applicable.values():
         hidden = "source" in condition.fields or "source" in program.options
         condition.offers_source = not hidden and (condition.offers_source or not in_use)
 
@@ -132,6 +133,14 @@ def compile_triggers(context: Context) -> None:
         for event, steps in section(node, "triggers").items():
             context.check_event(event, (*rules.events, *OWN_EVENTS))
             condition.triggers[str(event)] = _trigger(context, condition, event, steps)
+    for name, node in context.features.items():
+        feature, written = rules.features[name], section(node, "triggers")
+        for event in written:
+            context.check_event(event, (*rules.events,))
+        refilling = (text_at(each, name.place) for events in feature.refills.values() for each in events)
+        for event in dict.fromkeys([*written, *refilling]):
+            feature.condition.triggers[str(event)] = _trigger(context, feature.condition, event, items(written, event))
+    compile_sheet_refills(context)
     for event, steps in section(tree, "triggers").items():
         context.check_event(event, (*rules.events,))
         rules.triggers[str(event)] = _trigger(context, None, event, steps)
@@ -139,7 +148,6 @@ def compile_triggers(context: Context) -> None:
         deciding = access_of(rules, rules.out_when).reads.conditions
         for trigger in rules.all_triggers:
             trigger.may_put_out = bool(trigger.outputs) and trigger.condition in deciding
-    build_play(rules)
     context.calls += [(rules.play, trigger) for trigger in rules.all_triggers]
 
 
@@ -152,6 +160,9 @@ def _trigger(context: Context, condition: Condition | None, event: Text, steps: 
     inputs = {**(variables_of(condition) if condition else {}), **given, **kept, **SELF}
     trigger = Trigger(condition.name if condition else None, str(event), inputs, kept)
     scope = Scope(context, trigger)
+    if feature := context.program.characters.played_as.get(trigger.condition or ""):
+        scope.feature = feature.name
+        emit_refills(scope, feature, event)
     lower_steps(scope, steps)
     scope.check_outputs()
     scope.finish()

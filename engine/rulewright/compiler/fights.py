@@ -1,11 +1,15 @@
 """Compiles `fight`: the roll for order, and the procedure that plays a turn."""
 
+from rulewright.characters import roster
+from rulewright.compiler.lowering import loops
 from rulewright.compiler.lowering.formulas import lower
+from rulewright.language.expressions.evaluation import Expression, call, constant, field, variable
+from rulewright.language.expressions.functions import fill
 from rulewright.language.fields import CHARACTER, NUMBER, Field
 from rulewright.language.fight_rule import FightRule, Initiative
 from rulewright.language.inputs import match_name
 from rulewright.language.nodes import Text, section
-from rulewright.language.primitives import Assign, Routine
+from rulewright.language.primitives import CAST, Assign, Invoke, Routine, Say
 from rulewright.language.problems import listed, quoted, suggest
 
 from .scope import Context, Scope
@@ -24,13 +28,49 @@ def compile_fight(context: Context) -> FightRule | None:
             hint = "add turn: and the name of a procedure that takes a character"
             context.report.error(node, "missing-key", "fight does not say how a turn is played", hint)
         return None
-    if name not in procedures:
-        if not context.damaged:
-            hint = suggest(name, procedures)
-            context.report.error(name, "unknown-procedure", f"there is no procedure {quoted(name)}", hint)
+    if (actor := _actor_of(context, name, "play a turn")) is None:
         return None
-    actor = _actor(context, procedures[name], name, "play a turn")
-    return None if actor is None else FightRule(procedures[name], actor, order and str(order), initiative)
+    rule = FightRule(procedures[name], actor, order and str(order), initiative)
+    rule = rule._replace(reorders=node.get("reorder") == "each_round", by_side=node.get("order_for") == "side")
+    if (
+        isinstance(after := node.get("after"), Text)
+        and not after.is_blank
+        and (actor := _actor_of(context, after, "follow a fight"))
+    ):
+        rule = rule._replace(after=procedures[after], after_actor=actor)
+    if initiative:
+        rule = rule._replace(ordering=_ordering(context, initiative, rule.by_side))
+        context.program.characters.reordering = rule.ordering if rule.reorders else None
+    elif order is None and (rule.reorders or rule.by_side):
+        key = node.key("reorder" if rule.reorders else "order_for")
+        context.report.error(key, "missing-key", f"{key} needs a roll for the order", "add one, as in order: 1d20")
+    return rule
+
+
+def _ordering(context: Context, initiative: Initiative, by_side: bool) -> Routine:
+    cast, routine = variable(CAST), Routine("order", {}, {})
+    given = {name: Expression(constant(each.default)) for name, each in initiative.routine.inputs.items()}
+    rolling = Invoke(initiative.routine, {**given, initiative.actor: Expression(variable("self"))}, into="$rolled")
+    one = rolling, loops.append("$numbers", Expression(field(variable("$rolled"), initiative.output)))
+    routine.uses_cast = True
+    routine.body = (
+        Assign("$numbers", Expression(constant(()))),
+        *loops.over(Scope(context, routine), Expression(call(roster.rollers, cast, constant(by_side))), "self", one),
+        Assign(CAST, Expression(call(roster.ranked, cast, constant(by_side), variable("$numbers")))),
+        Say(Expression(call(fill, constant("The order for this round: "), call(roster.everyone, cast), constant(".")))),
+    )
+    return routine
+
+
+def _actor_of(context: Context, name: Text, purpose: str) -> str | None:
+    procedures = context.program.procedures
+    if name in procedures:
+        return _actor(context, procedures[name], name, purpose)
+    if not context.damaged:
+        context.report.error(
+            name, "unknown-procedure", f"there is no procedure {quoted(name)}", suggest(name, procedures)
+        )
+    return None
 
 
 def _actor(context: Context, routine: Routine, where: Text, purpose: str) -> str | None:

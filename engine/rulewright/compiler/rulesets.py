@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 
+from rulewright.characters.playing import build_play
 from rulewright.compiler.checks.names import check_name
 from rulewright.compiler.verbs.registry import lower_steps
 from rulewright.language.fields import KINDS, Field
@@ -51,6 +52,7 @@ def compile_program(
         unread.append(_unread(scope.routine.inputs, scope.read))
     compile_characters(context)
     program.fight = compile_fight(context)
+    build_play(program.characters)
     for table in program.tables.values():
         check_rows(context, table)
     check_plain_reads(context)
@@ -124,4 +126,8 @@ def _collect_examples(program: Program) -> None:
         program.examples += [Example(each, procedure=str(name)) for each in items(node, "examples")]
     for name, node in section(tree, "tables").items():
         program.examples += [Example(each, table=str(name)) for each in items(node, "examples")]
+    for name, node in section(tree, "features").items():
+        program.examples += [
+            Example(each, feature=str(name)) for each in (isinstance(node, Map) and items(node, "examples")) or ()
+        ]
     program.examples += [Example(each) for each in items(tree, "examples")]

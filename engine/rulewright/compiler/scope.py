@@ -5,14 +5,17 @@ from contextlib import contextmanager, suppress
 from itertools import islice
 from typing import Protocol
 
+from rulewright.characters import features
+from rulewright.characters.state import Feature
 from rulewright.compiler.checks.flow import Fact, Flow, Path
 from rulewright.compiler.checks.names import meant_by
 from rulewright.compiler.checks.types import cannot_fit, either
 from rulewright.compiler.loading.text_files import is_table_file
-from rulewright.language.expressions.evaluation import Tree, variable
+from rulewright.language.expressions import evaluation
+from rulewright.language.expressions.evaluation import Tree, call, constant, variable
 from rulewright.language.expressions.parser import our_dice
 from rulewright.language.fields import ANY, Field, Type
-from rulewright.language.nodes import Map, Node, Place, Report, Text
+from rulewright.language.nodes import Map, Node, Place, Report, Text, map_at
 from rulewright.language.primitives import CAST, Mark, Primitive, Routine
 from rulewright.language.problems import failure, listed, nearest, quoted, suggest, swapping
 from rulewright.language.program import Function, Program, Table
@@ -43,6 +46,10 @@ class Context:
         self.plain_reads: list[tuple[Table, Text]] = []
         self.calls: list[tuple[Routine, Routine]] = []
         self.expression_parts = 0
+        self.formula_reads: dict[str, set[str]] = {}
+        """The fields of the sheet that each of its formulas reads."""
+        self.features = map_at(program.tree.place)
+        """Each as it is written, with whatever it takes from one that it is like."""
         self.damaged = program.tree.damaged
         """A whole section was unreadable, so a name that is missing may only seem so."""
 
@@ -58,6 +65,24 @@ class Context:
             known = self.words.get(word)
             # A word shared by very many lists is left unchecked, which keeps loading linear.
             self.words[word] = closed if not known else either(known, closed) if len(known.choices) < 200 else known
+
+
+class InFeature:
+    """The feature whose steps are being lowered. Its fields read as variables, but live on the character."""
+
+    def __init__(self, feature: Feature, position: Tree) -> None:
+        self.feature = feature
+        self.position = position
+        self.hidden: dict[str, Node | None] = {}
+        """The fields whose names a step has also given to a result."""
+
+    @property
+    def about(self) -> tuple[Tree, ...]:
+        return variable(CAST), variable("self"), self.position, constant(self.feature.condition.name)
+
+    @property
+    def fields(self) -> Tree:
+        return call(features.own, *self.about)
 
 
 class Scope:
@@ -82,6 +107,9 @@ class Scope:
         self._ever_set: dict[str, Node | None] = {}
         self._hidden = 0
         self.hidden_prefix = "$"
+        self.inside: InFeature | None = None
+        self.feature = ""
+        """The one whose action, change or trigger this is."""
         for name, field in routine.inputs.items():
             self.flow.set(name, Fact(field.type, "input"))
 
@@ -103,7 +131,18 @@ class Scope:
 
     def mark(self, kind: str, verb: str, node: Node, title: str = "") -> Mark:
         step_id, note = (node.get("id"), node.get("note")) if kind == "step" and isinstance(node, Map) else (None, None)
-        mark = Mark(kind, verb, node.place, self.routine.name, self.depth, _plain(step_id), _plain(note), title)
+        mark = Mark(
+            kind,
+            verb,
+            node.place,
+            self.routine.name,
+            self.depth,
+            _plain(step_id),
+            _plain(note),
+            title,
+            None,
+            self.feature,
+        )
         self.program.marks.append(mark)
         self.emit(mark)
         return mark
@@ -130,7 +169,21 @@ class Scope:
                 hint = f"set {name} before the loop, or give it under with"
                 self.report.error(where, "maybe-unset", f"{quoted(name)} is set only after the loop's first pass", hint)
 
+    def is_own(self, name: str) -> bool:
+        return self.inside is not None and name in self.inside.feature.fields
+
+    def own_field(self, name: str) -> tuple[Tree, Type]:
+        assert self.inside is not None
+        if (where := self.inside.hidden.get(name)) is not None:
+            message = f"this sets {quoted(name)}, which is also a field of {self.inside.feature.name}"
+            hint = f'add "as: result" and read result.{name}, or give one of the two another name'
+            self.report.error(where, "overwrite", message, hint)
+        self.routine.uses_cast = True
+        return evaluation.field(self.inside.fields, name), self.inside.feature.fields[name].type
+
     def define(self, name: str, fact: Fact) -> None:
+        if self.inside and self.is_own(name):
+            self.inside.hidden[name] = fact.origin
         self.flow.set(name, fact)
         self._ever_set.setdefault(name, fact.origin)
 
@@ -156,6 +209,7 @@ class Scope:
         if self._first_complaint(name):
             known = [
                 *words,
+                *(self.inside.feature.fields if self.inside else ()),
                 *islice(reversed(self.flow.facts), 200),
                 *self.program.options,
                 *self.context.words,

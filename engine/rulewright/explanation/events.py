@@ -114,6 +114,8 @@ class Reading(Facts):
             if not self._may_matter(event):
                 return
             name = ""
+        elif role in ("feature", "feature_end"):
+            return None
         elif role == "row":
             return self._found_row(event)
         elif role == "change":

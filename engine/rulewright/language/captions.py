@@ -11,7 +11,10 @@ from .values import Value
 TraceKind = Literal[
     "formula", "detail", "test", "skipped", "dice", "roll", "row", "call", "say", "answer", "notice", "change"
 ]
-Role = Literal["set", "part", "input", "amount", "test", "key", "row", "change", "cast", "notices", "unseen"]
+Role = Literal[
+    "set", "part", "input", "amount", "test", "key", "row", "change", "cast", "notices", "unseen", "feature",
+    "feature_end",
+]  # fmt: skip
 OPENING_VERBS = ("if", "match", "repeat", "while", "for_each", "stop", "require")
 """Their `explain` is worded before they act, and stands for their own line alone."""
 
@@ -87,6 +90,8 @@ class Caption(NamedTuple):
     | change | a character, and a field's old and new values | the field | |
     | cast | every character, after that change | | |
     | notices | a record whose `notices` tell of conditions and time | | |
+    | feature | who uses it, and their name for it | the feature | action, reaction or change |
+    | feature_end | none: a change's steps are over | the feature | |
     | unseen | a whole record or list, after one part was set | that variable | |
     """
 

@@ -55,6 +55,8 @@ class FieldJson(TypeJson):
     advanced: NotRequired[bool]
     listed: NotRequired[bool]
     friendly: NotRequired[bool]
+    assumption: NotRequired[bool]
+    worked_out: NotRequired[bool]
 
 
 class Type(NamedTuple):
@@ -119,7 +121,7 @@ class Type(NamedTuple):
 ANY, NONE, INTEGER, NUMBER, BOOLEAN, TEXT, DICE, LIST, RECORD, CHARACTER = map(Type, ("any", "none", *KINDS))
 
 
-HINTS = ("listed", "friendly")
+HINTS = ("listed", "friendly", "assumption")
 
 
 class Field(NamedTuple):
@@ -136,6 +138,10 @@ class Field(NamedTuple):
     @property
     def required(self) -> bool:
         return self.default is NO_DEFAULT
+
+    @property
+    def assumption(self) -> bool:
+        return "assumption" in self.hints
 
     def to_json(self) -> FieldJson:
         described = cast(FieldJson, self.type.to_json())

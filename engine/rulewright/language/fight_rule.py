@@ -18,3 +18,11 @@ class FightRule(NamedTuple):
     order: str | None
     """An expression or a procedure's name, as `order --roll` takes it. None for the order as listed."""
     initiative: Initiative | None
+    reorders: bool = False
+    """The order is rolled again for each round."""
+    by_side: bool = False
+    ordering: Routine | None = None
+    """Rolls for everyone, or for each side, and puts the cast in that order."""
+    after: Routine | None = None
+    """Is run for each character once the fight is decided."""
+    after_actor: str = ""

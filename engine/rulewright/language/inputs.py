@@ -95,7 +95,7 @@ def _read_text(text: str, wanted: Type) -> Value:
             budget().warn(f"{digit_dice_warning(sides)[0]}, which only a formula can roll; 1d({sides}) is the one die")
         return conform(dice, wanted) if wanted.simple else dice
     if kind in ("list", "record", "row") and _STRUCTURED.match(bare) and wanted.item.kind != "text":
-        return read(_structure(bare), wanted)
+        return read(read_structure(bare), wanted)
     if wanted.table:
         return row_from(read, bare, wanted.table)
     if kind == "list":
@@ -108,7 +108,7 @@ def _read_text(text: str, wanted: Type) -> Value:
     raise Fault(f"must be {'yes or no' if kind == 'boolean' else wanted}, not {quoted(text)}", parts_hint(wanted))
 
 
-def _structure(text: str) -> Any:
+def read_structure(text: str) -> Any:
     """Records typed on one line, as JSON or as in a YAML file."""
     import yaml
 

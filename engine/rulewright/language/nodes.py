@@ -93,6 +93,17 @@ class Seq(list[Any]):
     place: Place
     bracketed = False
     """Written as [a, b], and so perhaps an expression. A list of mappings cannot be one."""
+    hooks: tuple["Hook", ...] = ()
+    """In a list of steps: where features change it."""
+
+
+class Hook(NamedTuple):
+    """One of a feature's `changes`. It stands before the step at `start`, and in place of those up to `end`."""
+
+    feature: str
+    change: Map
+    start: int
+    end: int
 
 
 Node = Text | Map | Seq

@@ -35,6 +35,8 @@ class Mark(NamedTuple):
     title: str = ""
     template: Expression | None = None
     """For the kind "explain", which stands beside a step that has that key: its line, if it is to have one."""
+    feature: str = ""
+    """The feature whose step it is."""
 
 
 class Assign(NamedTuple):

@@ -86,10 +86,11 @@ class Example(NamedTuple):
     node: Map
     procedure: str | None = None
     table: str | None = None
+    feature: str | None = None
 
     @property
     def title(self) -> str:
-        owner = self.procedure or self.table
+        owner = self.procedure or self.table or self.feature
         return f"{owner}: {self.node['name']}" if owner else str(self.node["name"])
 
 

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from rulewright.characters.parties import Arrivals
 from rulewright.characters.reading import PlacedFault
+from rulewright.characters.roster import match_character
 from rulewright.compiler.declarations import is_true
 from rulewright.language.budget import budget
 from rulewright.language.fields import Field, Type
@@ -23,7 +24,7 @@ from .runs import Task
 from .scenes import Scene
 from .tasks import find_procedure, find_table, make_task, new_cast, read_options
 
-_ACTIONS = ("run", "next", "wait", "event", "apply", "remove")
+_ACTIONS = ("run", "next", "wait", "event", "apply", "remove", "act")
 
 
 class Bound(NamedTuple):
@@ -152,6 +153,12 @@ def act_in(scene: Scene, node: Map | Text) -> None:
             scene.wait(action["wait"])
         case "event":
             scene.event(action["event"], action.get("to"), action.get("with"))
+        case "act" if "by" not in action:
+            if not match_character(action["act"], scene.cast.characters):
+                raise Fault(f"this does not say who uses {action['act']}", "add by: and a character")
+            scene.act(None, action["act"])
+        case "act":
+            scene.act(action["act"], action["by"], action.get("to"))
         case "apply":
             scene.apply(action["apply"], action.get("to", ""), *map(action.get, ("for", "with", "by", "while")))
         case _:

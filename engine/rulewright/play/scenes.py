@@ -3,11 +3,12 @@
 import ast
 from typing import Any
 
-from rulewright.characters import jobs, sheets
+from rulewright.characters import features, jobs, sheets
+from rulewright.characters.actions import action_called
 from rulewright.characters.playing import play
 from rulewright.characters.reading import known_name, read_sustainer
 from rulewright.characters.roster import character_called, is_defeated, match_character, matched
-from rulewright.characters.state import EDITED, Cast, Character
+from rulewright.characters.state import EDITED, POSITION, Cast, Character
 from rulewright.characters.time import read_rounds
 from rulewright.characters.waiting import waiting
 from rulewright.language.expressions.evaluation import Expression, Tree, call, constant, field, variable
@@ -15,7 +16,7 @@ from rulewright.language.expressions.operators import field_of
 from rulewright.language.fields import BOOLEAN, Field, Type
 from rulewright.language.inputs import match_name, read_all
 from rulewright.language.primitives import CAST, Assign, Invoke, Primitive, Routine
-from rulewright.language.problems import Fault, quoted, suggest
+from rulewright.language.problems import Fault, folded, quoted, suggest
 from rulewright.language.program import Program
 from rulewright.language.values import Record, Value, Who
 
@@ -63,6 +64,23 @@ class Scene:
         self._body.append(automatic_turn(self.program))
         return self
 
+    def act(self, action: object, by: object = None, targets: Any = None) -> "Scene":
+        """One action, by hand. With no targets it aims as tactics would, and with no action it is all by tactics."""
+        if by is None and self.cast.clock.turn is None:
+            raise Fault("no one has the turn", "say who does it, with by")
+        who, routine = self.who(by or self.cast.clock.turn), self.cast.rules.act
+        given = {name: each.default for name, each in routine.inputs.items()}
+        if action is not None:
+            position, found = action_called(self.cast, who.name, action)
+            if isinstance(targets, str) and not match_character(targets, self.cast.characters):
+                targets = [each.strip() for each in targets.split(",") if each.strip()]
+            chosen = tuple(map(self.who, [targets] if isinstance(targets, str) else targets or ()))
+            routine, given = found.by_hand, {POSITION: position, "$chosen": chosen}
+        self._body.append(
+            Invoke(routine, {name: Expression(constant(each)) for name, each in {**given, "self": who}.items()})
+        )
+        return self
+
     def wait(self, time: object) -> "Scene":
         self._body += waiting(self.cast.rules, read_rounds(self.cast.rules, time))
         return self
@@ -88,7 +106,7 @@ class Scene:
         sustained_by: object = None,
     ) -> "Scene":
         rules = self.cast.rules
-        known = rules.conditions[known_name(condition, rules.conditions, "condition")]
+        known = rules.conditions[known_name(condition, rules.applicable, "condition")]
         given = matched(self.cast, known.read_fields(fields or {}), may_come_later=True)
         source = None if by is None else self.who(by)
         rounds = None if time is None else read_rounds(rules, time)
@@ -105,7 +123,7 @@ class Scene:
         return self._play(call(jobs.applying, _CAST, *map(constant, details)))
 
     def remove(self, condition: object, name: object, by: object = None) -> "Scene":
-        known = known_name(condition, self.cast.rules.conditions, "condition")
+        known = known_name(condition, self.cast.rules.applicable, "condition")
         details = known, self.who(name), None if by is None else self.who(by)
         return self._play(call(jobs.removing, _CAST, *map(constant, details)))
 
@@ -139,9 +157,23 @@ class Scene:
             known = [*self.outputs, *(f"{name}.{key}" for name in self.cast.characters for key in rules.sheet)]
             raise Fault(f"there is no output {quoted(path)}", suggest(text, known), "unknown-name")
         who, (first, *deeper) = self.who(typed), text[len(typed) + 1 :].split(".")
-        key = known_name(first, (*rules.sheet, *rules.conditions, "conditions", *_STANDING), "sheet field or condition")
+        own = {
+            folded(each.called): (at, each.name) for at, each in features.held_by(rules, self.cast.characters[who.name])
+        }
+        names = (*rules.sheet, *rules.applicable, "conditions", *_STANDING, *own, *rules.features)
+        key = known_name(first, names, "sheet field or condition")
         about, held = (_CAST, constant(who), constant(key)), None
-        if key in rules.sheet:
+        if (
+            key in own
+            and key not in rules.sheet
+            and deeper
+            and (key not in rules.applicable or match_name(deeper[0], rules.played_as[own[key][1]].fields))
+        ):
+            tree = call(features.own, _CAST, constant(who), *map(constant, own[key]))
+            found = Type("record", fields=rules.played_as[own[key][1]].fields)
+        elif key in own and key not in (*rules.sheet, *rules.applicable):
+            tree, found = constant(True), BOOLEAN
+        elif key in rules.sheet:
             tree, found = call(sheets.current_value, *about), rules.sheet[key].type._replace(low=None, high=None)
         elif key in rules.conditions and deeper:
             tree, found = call(sheets.base_value, *about), Type("record", fields=rules.conditions[key].fields)
@@ -152,7 +184,7 @@ class Scene:
             tree, found = call(_STANDING[key], _CAST, constant(who.name)), BOOLEAN
         else:
             tree = call(conditions_of, _CAST, constant(who))
-            found = Type("list", of=Type("text", choices=tuple(rules.conditions)))
+            found = Type("list", of=Type("text", choices=tuple(rules.applicable)))
         for part in deeper:
             key += "." + (part := known_name(part, found.fields, "field"))
             tree, found = call(field_of, tree, constant(part)), found.fields[part].type
@@ -174,4 +206,4 @@ def _prefixes(path: str) -> list[str]:
 
 
 def conditions_of(cast: Cast, who: Who) -> Value:
-    return tuple(sorted({each.name for each in cast.character(who).conditions}))
+    return tuple(sorted({each.name for each in cast.character(who).conditions if each.number > 0}))

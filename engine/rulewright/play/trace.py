@@ -82,7 +82,7 @@ class _Writer:
             self.entry("time")
             self._use(_ENTRY_LENGTH)
             return
-        _, verb, place, within, depth, step_id, note, _, _ = mark
+        _, verb, place, within, depth, step_id, note = mark[:7]
         entry: TraceEntry = {
             "verb": verb,
             "id": step_id,
@@ -108,7 +108,7 @@ class _Writer:
             raise _Full
 
     def computed(self, event: Computed) -> None:
-        if event.step is None or event.caption.role in ("unseen", "cast"):
+        if event.step is None or event.caption.role in ("unseen", "cast", "feature", "feature_end"):
             return
         entry, sets, value = self.entries[event.step.index], event.caption.sets, event.value
         filled, kind, lines, length = worded(self.program, event, self._rolled)

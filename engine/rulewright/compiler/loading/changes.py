@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Iterator
 
-from rulewright.language.nodes import Map, Node, Report, Seq, Text, items, section, seq_at
+from rulewright.language.nodes import Hook, Map, Node, Report, Seq, Text, items, section, seq_at
 from rulewright.language.problems import listed, quoted, suggest
 
+from .feature_nodes import spelt_out
 from .layers import Layer
 
 POSITIONS = ("before", "after", "replace", "at")
@@ -15,6 +16,14 @@ class _Replaced(Map):
     """Holds a replaced step's id and position until every file is laid, so that the others can still attach to it."""
 
     old: Map
+
+
+class _Marker(Map):
+    """Holds the place of one end of a feature's change until the lists of steps are final."""
+
+    feature: str
+    change: Map
+    closes: bool
 
 
 class Changes:
@@ -32,20 +41,69 @@ class Changes:
                 self.tree.damaged = True
 
     def finish(self) -> None:
+        for name, feature in spelt_out(self.tree, self.report).items():
+            for change in items(feature, "changes"):
+                if not change.damaged:
+                    self._hook(str(name), change)
         for steps in self.touched:
             for each in list(_lists(steps)):
                 each[:] = _flattened(each)
+        for each in {id(each): each for steps in self.touched for each in _lists(steps)}.values():
+            _take_hooks_out(each)
 
-    def _change(self, change: Map, layer: Layer, may_replace: MayReplace) -> None:
+    def _hook(self, feature: str, change: Map) -> None:
+        """A feature's change is no part of the steps, since it is only for those who have the feature."""
+        if not (position := self._position(change)) or not (lists := self._target(change["in"])):
+            return
+        self.touched += lists
+        anchor = change[position]
+        if position == "at":
+            places = [(steps, _past_additions(steps, 0) if anchor == "start" else len(steps)) for steps in lists]
+        elif found := self._anchor(lists, anchor):
+            steps, at = found
+            is_added = vars(steps[at]).get("added", False)
+            places = [(steps, _past_additions(steps, at + 1, is_added) if position == "after" else at)]
+        else:
+            self._lacking(lists, anchor, change["in"])
+            return
+        for steps, at in places:
+            for closes in (False, True):
+                marker = _Marker()
+                marker.place, marker.feature, marker.change, marker.closes = change.place, feature, change, closes
+                steps.insert(at + closes * (1 + (position == "replace")), marker)
+
+    def _anchor(self, lists: list[Seq], anchor: Text) -> tuple[Seq, int] | None:
+        places = [(steps, at) for each in lists for steps in _lists(each) for at in range(len(steps))]
+        found = [(steps, at) for steps, at in places if steps[at].get("id") == anchor]
+        is_bundled = bool(anchor.place.source.sealed_with)
+        return min(found, key=lambda at: bool(at[0][at[1]].place.source.sealed_with) != is_bundled, default=None)
+
+    def _lacking(self, lists: list[Seq], anchor: Text, owner: str) -> None:
+        ids = dict.fromkeys(step["id"] for each in lists for steps in _lists(each) for step in steps if "id" in step)
+        hint = suggest(anchor, ids) if ids else "its steps have no ids, so use at: start or at: end"
+        if others := [name for name, each in section(self.tree, "procedures").items() if _has_step(each, anchor)]:
+            hint = f"there is one in {listed(others)}; name that after in:"
+        message = f"{owner} has no step with the id {quoted(anchor)}"
+        if anchor.place.source.sealed_with:  # a house rule took the step away, and may be older than the feature
+            self.report.warn(anchor, "unknown-step", f"{message}, so this change does nothing", "keep that id")
+        else:
+            self.report.error(anchor, "unknown-step", message, hint)
+
+    def _position(self, change: Map) -> str | None:
         positions = [key for key in change if key in POSITIONS]
         if len(positions) != 1:
             hint = f"give it just one of {listed(POSITIONS, 'or')}"
             self.report.error(change, "bad-change", "this change must say where it goes, once", hint)
-            return
-        position, new = positions[0], items(change, "steps")
-        if not new and position != "replace":
+        elif not items(change, "steps") and positions != ["replace"]:
             self.report.error(change, "bad-change", "this change has no steps to add", "add steps:")
+        else:
+            return str(positions[0])
+        return None
+
+    def _change(self, change: Map, layer: Layer, may_replace: MayReplace) -> None:
+        if not (position := self._position(change)):
             return
+        new = items(change, "steps")
         lists = self._target(change["in"])
         if not lists:
             return
@@ -69,6 +127,11 @@ class Changes:
         for table_name, table in section(self.tree, "tables").items():
             rows = section(table, "rows").values() or items(table, "rows")
             targets[table_name] = [row["steps"] for row in rows if isinstance(row, Map) and "steps" in row]
+        for feature, entry in section(self.tree, "features").items():
+            if isinstance(entry, Map):
+                own = [each.get("steps") for each in (section(entry, "action"), *items(entry, "changes"))]
+                targets |= {f"features.{feature}": own, feature: targets.get(feature) or own}
+                targets |= {f"{feature}.{event}": [steps] for event, steps in section(entry, "triggers").items()}
         targets |= {event: [steps] for event, steps in section(self.tree, "triggers").items()}
         for owner, entry in [("triggers", self.tree), *section(self.tree, "conditions").items()]:
             targets |= {f"{owner}.{event}": [steps] for event, steps in section(entry, "triggers").items()}
@@ -94,11 +157,7 @@ class Changes:
             inside = (each.get("id") for steps in _lists(seq_at(step.place, [step.old])) for each in steps)
             if anchor in inside and not may_replace(step, anchor, f"the step {step['id']} of {owner}"):
                 return None
-        ids = dict.fromkeys(steps[at]["id"] for steps, at in places if "id" in steps[at])
-        hint = suggest(anchor, ids) if ids else "its steps have no ids, so use at: start or at: end"
-        if others := [name for name, each in section(self.tree, "procedures").items() if _has_step(each, anchor)]:
-            hint = f"there is one in {listed(others)}; name that after in:"
-        self.report.error(anchor, "unknown-step", f"{owner} has no step with the id {quoted(anchor)}", hint)
+        self._lacking(lists, anchor, owner)
         return None
 
 
@@ -135,3 +194,28 @@ def _lists(steps: Seq) -> Iterator[Seq]:
 
 def _flattened(steps: Seq) -> list[Map]:
     return [each for step in steps for each in (_flattened(step["do"]) if isinstance(step, _Replaced) else [step])]
+
+
+def _past_additions(steps: Seq, at: int, among_them: bool = False) -> int:
+    """Features see what house rules have done at the same place, and follow one another in the ruleset's order."""
+    while at < len(steps):
+        step = steps[at]
+        if isinstance(step, _Marker) and not step.closes and "replace" in step.change:
+            break
+        if not (isinstance(step, _Marker) or (vars(step).get("added") and not among_them)):
+            break
+        at += 1
+    return at
+
+
+def _take_hooks_out(steps: Seq) -> None:
+    kept: list[Map] = []
+    hooks: dict[tuple[str, int], Hook] = {}
+    for step in steps:
+        if not isinstance(step, _Marker):
+            kept.append(step)
+        elif step.closes:
+            hooks[step.feature, id(step.change)] = hooks[step.feature, id(step.change)]._replace(end=len(kept))
+        else:
+            hooks[step.feature, id(step.change)] = Hook(step.feature, step.change, len(kept), len(kept))
+    steps[:], steps.hooks = kept, tuple(hooks.values())

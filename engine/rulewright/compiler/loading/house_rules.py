@@ -27,8 +27,27 @@ from .layers import Layer
 from .namesakes import would_be_kept_apart
 
 _IDENTITY = ("format", "id", "name", "version", "description", "source")
-_ADDED_TO = ("inputs", "outputs", "columns", "fields", "modifiers", "triggers", "sheet", "types", "labels", "fight")
-_SECTIONS = {"procedures": "procedure", "tables": "table", "conditions": "condition", "functions": "function"}
+_ADDED_TO = (
+    "inputs",
+    "outputs",
+    "columns",
+    "fields",
+    "modifiers",
+    "triggers",
+    "sheet",
+    "types",
+    "labels",
+    "fight",
+    "action",
+    "with",
+)
+_SECTIONS = {
+    "procedures": "procedure",
+    "tables": "table",
+    "conditions": "condition",
+    "functions": "function",
+    "features": "feature",
+}
 
 
 def combine(layers: list[Layer], report: Report) -> Map:

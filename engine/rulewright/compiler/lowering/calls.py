@@ -20,6 +20,11 @@ def invoke(scope: Scope, routine: Routine, given: Mapping[str, Expression], wher
     for name, field in routine.inputs.items():
         if name in given:
             continue
+        if scope.is_own(name):
+            tree, found = scope.own_field(name)
+            _check_fits(scope, routine, name, found, where)
+            arguments[name] = Expression(tree, where)
+            continue
         fact = scope.flow.get(name)
         if fact is None:
             if field.required and not (scope.damaged or routine.damaged):
@@ -31,11 +36,16 @@ def invoke(scope: Scope, routine: Routine, given: Mapping[str, Expression], wher
         scope.use(name, fact)
         if not fact.certain:
             scope.maybe_unset(name, where, f"{routine.name} takes {quoted(name)}, which is set on some paths only")
-        elif cannot_fit(fact.type, field.type):
-            message = f"{routine.name}'s input {name} must be {field.type}, but here {name} is {fact.type}"
-            scope.report.error(where, "wrong-type", message, "give it another value under with")
+        else:
+            _check_fits(scope, routine, name, fact.type, where)
         arguments[name] = Expression(variable(name), where)
     return Invoke(routine, arguments, where)
+
+
+def _check_fits(scope: Scope, routine: Routine, name: str, found: Type, where: Node) -> None:
+    if cannot_fit(found, wanted := routine.inputs[name].type):
+        message = f"{routine.name}'s input {name} must be {wanted}, but here {name} is {found}"
+        scope.report.error(where, "wrong-type", message, "give it another value under with")
 
 
 def find_row(scope: Scope, table: Table, given: Mapping[str, Expression], where: Node) -> Invoke:

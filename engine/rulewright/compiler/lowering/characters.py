@@ -5,10 +5,10 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from rulewright.characters import jobs, roster, sheets
+from rulewright.characters import features, jobs, roster, sheets
 from rulewright.characters.access import function_of
 from rulewright.characters.playing import play
-from rulewright.characters.state import Condition
+from rulewright.characters.state import REFILLS, Condition, full_name
 from rulewright.compiler.scope import Scope
 from rulewright.language.expressions.evaluation import Expression, Tree, call, children, constant, field, variable
 from rulewright.language.expressions.operators import item_of, with_item
@@ -79,8 +79,9 @@ def watching_out(scope: Scope) -> Iterator[None]:
     yield
     step, scope.block[start:], watched = scope.block[start:], [], []
     for primitive in step:
-        if type(primitive) is Assign and function_of(store := primitive.value.tree) is sheets.store:
-            _check_store(scope, primitive.value)
+        if type(primitive) is Assign and function_of(store := primitive.value.tree) in (sheets.store, features.keep):
+            if function_of(store) is sheets.store:
+                _check_store(scope, primitive.value)
             if rules.watches_out:
                 watched.append(scope.hidden_variable())
                 who = call(jobs.unless_out, scope.cast(), children(store)[1])
@@ -101,7 +102,7 @@ def _check_store(scope: Scope, store: Expression) -> None:
 def _has(translation: Translator, node: Syntax) -> Typed:
     scope = translation.scope
     who, _ = translation.fitting(node.parts[0], CHARACTER, node.value)
-    conditions = Type("text", choices=tuple(scope.program.characters.conditions))
+    conditions = Type("text", choices=tuple(name for name in scope.program.characters.conditions if " " not in name))
     condition, _ = translation.fitting(node.parts[1], conditions, node.value)
     tree = call(sheets.has if node.value == "has" else sheets.stacks, scope.cast(), who, condition)
     return translation.show(node, tree), BOOLEAN if node.value == "has" else Type("integer", low=0)
@@ -122,6 +123,32 @@ def _base_of(translation: Translator, inner: Syntax) -> Typed:
     return sheet_field(translation, inner, translation.fitting(owner, CHARACTER, "base")[0], False)
 
 
+def _full(translation: Translator, node: Syntax) -> Typed:
+    tree, found = _full_of(translation, node.parts[0])
+    return translation.show(node, tree), found
+
+
+def _full_of(translation: Translator, inner: Syntax) -> Typed:
+    scope, name = translation.scope, str(inner.value)
+    rules, hidden = scope.program.characters, full_name(name)
+    if inner.kind == "name" and (fact := scope.flow.get(hidden)):  # in a trigger or a modifier
+        return variable(hidden), fact.type
+    if inner.kind == "name" and scope.inside and name in scope.inside.feature.refills:
+        return field(scope.inside.fields, hidden), scope.own_field(name)[1]
+    if inner.kind == "field":
+        owner, found = translation.of(inner.parts[0])
+        if found.kind == "character" and name in rules.refills:
+            return field(call(sheets.base_value, scope.cast(), owner, constant(REFILLS)), hidden), rules.sheet[
+                name
+            ].type
+        if hidden in found.fields:
+            return field(owner, hidden), found.fields[hidden].type
+        if found.kind == "record" and name in found.fields:
+            return field(_full_of(translation, inner.parts[0])[0], name), found.fields[name].type
+    message = f"full needs a field that refills, and {translation.source(inner)} is not one"
+    return translation.error(inner, "wrong-argument", message, "give the field refills: and an event")
+
+
 def _of_roster(function: Callable[..., Value], found: Type) -> Callable[[Translator, Syntax], Typed]:
     def lower(translation: Translator, node: Syntax) -> Typed:
         who = [translation.fitting(part, CHARACTER, node.value)[0] for part in node.parts]
@@ -135,6 +162,7 @@ FUNCTIONS: dict[str, Special] = {
     "has": ("has(character, condition)", (2,), _has),
     "stacks": ("stacks(character, condition)", (2,), _has),
     "base": ("base(character.field)", (1,), _base),
+    "full": ("full(character.field)", (1,), _full),
     "everyone": ("everyone()", (0,), _of_roster(roster.everyone, _CHARACTERS)),
     "foes": ("foes(character)", (1,), _of_roster(roster.foes, _CHARACTERS)),
     "allies": ("allies(character)", (1,), _of_roster(roster.allies, _CHARACTERS)),

@@ -1,17 +1,19 @@
-"""Choosing one item of a list: lowest_by, highest_by and pick."""
+"""Choosing one item of a list: lowest_by, highest_by and pick; and ordering one."""
 
 import ast
 
 from rulewright.compiler.checks.types import cannot_fit
+from rulewright.language.budget import budget
 from rulewright.language.dice.terms import Dice, Term
-from rulewright.language.expressions.evaluation import call, variable
+from rulewright.language.expressions.evaluation import Expression, call, constant, variable
 from rulewright.language.expressions.functions import make_list
-from rulewright.language.expressions.operators import number, sequence
+from rulewright.language.expressions.operators import number, sequence, slice_of
 from rulewright.language.expressions.parser import Syntax
 from rulewright.language.fields import LIST, NUMBER
-from rulewright.language.primitives import Assign
+from rulewright.language.primitives import Assign, Loop
 from rulewright.language.values import Value
 
+from . import loops
 from .dice import emit_roll
 from .translator import Special, Translator, Typed
 
@@ -29,6 +31,8 @@ def _by_field(translation: Translator, node: Syntax) -> Typed:
         message = f"{node.value} compares numbers, but {translation.source(path)} is {kind.noun}"
         return translation.error(path, "wrong-type", message, "choose a field that holds a number")
     pairs = ast.ListComp(call(make_list, measure, variable(item)), [ast.comprehension(variable(item), source, [], 0)])
+    if node.value == "sorted_by":
+        return translation.show(node, call(sorted_by, pairs)), found
     tree = call(lowest_by if node.value == "lowest_by" else highest_by, pairs)
     return translation.show(node, tree), found.item._replace(optional=True)
 
@@ -45,6 +49,25 @@ def lowest_by(pairs: Value) -> Value:
 
 def highest_by(pairs: Value) -> Value:
     return max(pairs, key=lambda pair: number(pair[0], "highest_by"))[1] if pairs else None
+
+
+def sorted_by(pairs: Value) -> Value:
+    budget().spend(2 * len(pairs))
+    return tuple(item for _, item in sorted(pairs, key=lambda pair: number(pair[0], "sorted_by")))
+
+
+def _shuffled(translation: Translator, node: Syntax) -> Typed:
+    """One pick after another, from those that are left."""
+    scope, (source, found) = translation.scope, translation.fitting(node.parts[0], LIST, "shuffled")
+    left, result = scope.hidden_variable(), scope.hidden_variable()
+    with scope.collecting() as body:
+        face = variable(emit_roll(translation, call(die_for, variable(left))))
+        before = call(slice_of, variable(left), constant(None), ast.BinOp(face, ast.Sub(), constant(1)))
+        rest = ast.BinOp(before, ast.Add(), call(slice_of, variable(left), face, constant(None)))
+        scope.emit(loops.append(result, Expression(call(picked, variable(left), face))), Assign(left, Expression(rest)))
+    scope.emit(Assign(left, translation.expression(source)), Assign(result, Expression(constant(()))))
+    scope.emit(Loop(loops.below(constant(0), loops.length(variable(left))), tuple(body)))
+    return translation.show(node, variable(result)), found
 
 
 def _pick(translation: Translator, node: Syntax) -> Typed:
@@ -68,5 +91,7 @@ def picked(choices: Value, face: int) -> Value:
 FUNCTIONS: dict[str, Special] = {
     "lowest_by": ("lowest_by(list, field)", (2,), _by_field),
     "highest_by": ("highest_by(list, field)", (2,), _by_field),
+    "sorted_by": ("sorted_by(list, field)", (2,), _by_field),
+    "shuffled": ("shuffled(list)", (1,), _shuffled),
     "pick": ("pick(list)", (1,), _pick),
 }

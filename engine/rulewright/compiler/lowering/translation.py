@@ -89,6 +89,10 @@ class Translation(Translator):
 
     def _variable(self, node: Syntax, fact: Fact | None) -> Typed:
         name, scope = node.value, self.scope
+        if scope.is_own(name):
+            tree, found = scope.own_field(name)
+            self.reads.add(name)
+            return self.show(node, tree), found
         option = scope.program.options.get(name)
         if option and not (fact and fact.certain):
             scope.context.options_read.add(name)

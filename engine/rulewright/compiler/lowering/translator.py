@@ -79,7 +79,8 @@ class Translator(ABC):
         self.items, self.shown = items, shown
 
     def is_variable(self, name: str) -> bool:
-        return name in self.items or name in self.scope.flow.facts or name in self.scope.program.options
+        scope = self.scope
+        return name in self.items or name in scope.flow.facts or name in scope.program.options or scope.is_own(name)
 
     def cannot_add(self, node: Syntax, one: Type, other: Type, hint: str) -> Typed:
         sides = zip(node.parts, (one, other)[-len(node.parts) :], strict=True)

@@ -1,5 +1,6 @@
 """The verbs that a step can have, each lowered to primitives and checked on the way."""
 
-from . import assignment, branching, conditions, dialogue, lookup
+from . import acting, assignment, branching, conditions, dialogue, lookup
 
-__all__ = ["assignment", "branching", "conditions", "dialogue", "lookup"]  # importing them is what lists their verbs
+# Importing them is what lists their verbs.
+__all__ = ["acting", "assignment", "branching", "conditions", "dialogue", "lookup"]

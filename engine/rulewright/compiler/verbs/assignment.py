@@ -1,13 +1,13 @@
 """set"""
 
-from rulewright.characters import sheets
+from rulewright.characters import features, sheets
 from rulewright.compiler.checks.flow import Fact
 from rulewright.compiler.checks.names import check_name
 from rulewright.compiler.lowering import captions
 from rulewright.compiler.lowering.characters import as_stored, watching_out
 from rulewright.compiler.lowering.formulas import Lowered, lower
 from rulewright.compiler.lowering.translation import Translation, Typed
-from rulewright.compiler.scope import Scope
+from rulewright.compiler.scope import InFeature, Scope
 from rulewright.language.expressions.evaluation import Expression, Tree, call, children, constant, variable
 from rulewright.language.expressions.functions import make_list
 from rulewright.language.expressions.operators import with_item
@@ -24,7 +24,10 @@ from .registry import verb
 def lower_set(scope: Scope, step: Map) -> None:
     with watching_out(scope):
         for target, value in step["set"].items():
-            (_set_part if "." in target or "[" in target else _set_variable)(scope, target, value)
+            if "." in target or "[" in target or scope.is_own(target):
+                set_part(scope, target, value)
+            else:
+                _set_variable(scope, target, value)
 
 
 def _set_variable(scope: Scope, target: Text, value: Node) -> None:
@@ -45,8 +48,8 @@ def assign(scope: Scope, name: str, value: Lowered, maker: str = "") -> None:
     scope.define(name, Fact(value.type, maker, value.expression.origin, modified=value.modified))
 
 
-def _set_part(scope: Scope, target: Text, node: Node) -> None:
-    """A sheet field, or part of a record or a list, however deep."""
+def set_part(scope: Scope, target: Text, node: Node, value: Lowered | None = None, why: str = "") -> None:
+    """A field of a sheet or a feature, or part of a record or a list, however deep. A `value` stands for the node's."""
     try:
         path = _path(parse(target, scope.program.limits))
     except Fault as fault:
@@ -54,11 +57,14 @@ def _set_part(scope: Scope, target: Text, node: Node) -> None:
         return
     errors, translation = scope.report.errors, Translation(scope, target)
     typed = [translation.of(part) for part in path]
-    value = lower(scope, node, _declared(typed), subject=target)
+    is_own = scope.is_own(path[0].value)
+    value = value or lower(scope, node, typed[-1][1] if is_own else _declared(typed), subject=target)
     if scope.report.errors > errors:
         return
     new = scope.hidden_variable()
-    scope.emit(Assign(new, value.expression, captions.part(str(target), value.formula, value.computed)))
+    scope.emit(
+        Assign(new, value.expression, captions.part(str(target), value.formula, value.computed)._replace(words=why))
+    )
     whole: Tree = variable(new)
     for depth in range(len(path) - 1, 0, -1):
         part, (owner, owner_type) = path[depth], typed[depth - 1]
@@ -67,8 +73,21 @@ def _set_part(scope: Scope, target: Text, node: Node) -> None:
             return
         key = constant(part.value) if part.kind == "field" else children(typed[depth][0])[-1]
         whole = call(with_item, as_stored(owner), key, whole)
+    if scope.inside and is_own:
+        _keep(
+            scope, scope.inside, Expression(call(with_item, scope.inside.fields, constant(path[0].value), whole), node)
+        )
+        return
     scope.emit(Assign(path[0].value, Expression(whole, node), captions.unseen(path[0].value)))
     scope.define(path[0].value, Fact(_loosened(typed[0][1]), "formula", node))
+
+
+def _keep(scope: Scope, inside: InFeature, fields: Expression) -> None:
+    change = Expression(call(make_list, variable("self"), inside.fields, fields.tree), fields.origin)
+    scope.emit(
+        Assign(scope.hidden_variable(), change, captions.changed(inside.feature.condition.name)),
+        Assign(CAST, Expression(call(features.keep, *inside.about, fields.tree), fields.origin), captions.STORED),
+    )
 
 
 def _loosened(found: Type) -> Type:

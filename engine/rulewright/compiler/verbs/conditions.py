@@ -73,12 +73,14 @@ def _play(scope: Scope, to_do: Tree, origin: Text) -> None:
 
 def _condition(scope: Scope, name: Text) -> tuple[Tree, Condition | None]:
     """A condition's name, or an expression that gives one."""
-    conditions = scope.program.characters.conditions
+    rules = scope.program.characters
+    conditions = rules.applicable
     if name in conditions:
         return constant(str(name)), conditions[name]
-    if name.isidentifier() and not scope.flow.get(name) and name not in scope.program.options:
+    if name.isidentifier() and not (scope.flow.get(name) or name in scope.program.options or scope.is_own(name)):
         if not scope.context.damaged:
             hint = suggest(name, conditions, "describe it under conditions, at the top of the ruleset")
+            hint = "that is a feature, which no step can give or take away" if name in rules.features else hint
             scope.report.error(name, "unknown-condition", f"there is no condition {quoted(name)}", hint)
         return constant(None), None
     return lower(scope, name, Type("text", choices=tuple(conditions)), subject="the condition").expression.tree, None

@@ -5,10 +5,10 @@ from rulewright.compiler.checks.names import check_name
 from rulewright.compiler.declarations import question_type
 from rulewright.compiler.lowering.formulas import lower_text, without_dice
 from rulewright.compiler.scope import Scope
-from rulewright.language.expressions.evaluation import Expression, call, variable
+from rulewright.language.expressions.evaluation import Expression, call, field, variable
 from rulewright.language.expressions.functions import fill
 from rulewright.language.nodes import Map, map_at
-from rulewright.language.primitives import Ask, Say
+from rulewright.language.primitives import Ask, Assign, Say
 from rulewright.language.program import Asking
 
 from .registry import verb
@@ -29,11 +29,20 @@ def lower_ask(scope: Scope, step: Map) -> None:
         scope.cast()
     prompt = without_dice(scope, step["ask"], "a question's text").expression
     default = without_dice(scope, step["default"], "the default", wanted).expression if "default" in step else None
-    scope.emit(ask := Ask(str(name), wanted, prompt, default, _who(scope, step)))
-    known = {each: fact.type for each, fact in scope.flow.facts.items() if fact.certain and each.isidentifier()}
-    scope.program.asked.append(Asking(ask, scope.routine, known))
+    emit_question(scope, Ask(str(name), wanted, prompt, default, _who(scope, step)))
     scope.define(str(name), Fact(wanted, "formula", name))
-    scope.program.questions.setdefault(str(name), []).append(wanted)
+
+
+def emit_question(scope: Scope, ask: Ask) -> None:
+    """A test that answers it reads variables, so a feature's fields are put into some."""
+    known = {each: fact.type for each, fact in scope.flow.facts.items() if fact.certain and each.isidentifier()}
+    for name, declared in scope.inside.feature.fields.items() if scope.inside else ():
+        if scope.inside and name not in (*scope.flow.facts, *scope.program.options, *scope.routine.outputs):
+            scope.emit(Assign(name, Expression(field(scope.inside.fields, name))))
+            known[name] = declared.type
+    scope.emit(ask)
+    scope.program.asked.append(Asking(ask, scope.routine, known))
+    scope.program.questions.setdefault(ask.target, []).append(ask.type)
 
 
 def _who(scope: Scope, step: Map) -> Expression | None:

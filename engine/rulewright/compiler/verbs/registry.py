@@ -25,6 +25,11 @@ def verb_of(step: Map) -> str:
 
 
 def lower_steps(scope: Scope, steps: Sequence[Map]) -> None:
+    if hooks := getattr(steps, "hooks", ()):
+        from .hooks import lower_with_hooks  # they hold steps, and pay as `set` does
+
+        lower_with_hooks(scope, steps, hooks)
+        return
     for step in steps:
         if scope.context.observer:
             scope.context.observer.step(scope, step)

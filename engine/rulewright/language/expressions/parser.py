@@ -14,7 +14,7 @@ from rulewright.language.values import simplest
 
 KEYWORDS = frozenset({"and", "or", "not", "in", "if", "else", "for", "true", "false", "none"})
 CONSTANTS = {"true": True, "false": False, "none": None}
-_CHANCE_FUNCTIONS = ("roll", "faces", "draw", "pick")
+_CHANCE_FUNCTIONS = ("roll", "faces", "draw", "pick", "shuffled")
 
 _TOKEN = re.compile(
     r"""\s*(?:(?P<number>[0-9]+(?:\.[0-9]+)?|\.[0-9]+)

@@ -1,0 +1,97 @@
+"""Declares features as the conditions that they are played as, and turns `refills` into their triggers."""
+
+import ast
+
+from rulewright.characters import sheets
+from rulewright.characters.picking import OWN_KEYS
+from rulewright.characters.state import REFILLS, Condition, Feature, Trigger, full_name
+from rulewright.language.expressions.evaluation import Expression, call, constant, variable
+from rulewright.language.fields import CHARACTER, Field
+from rulewright.language.nodes import Map, items, section, text_at
+from rulewright.language.primitives import CAST, Assign, Branch, Mark
+
+from .checks.names import check_name
+from .declarations import is_true, read_fields
+from .loading.feature_nodes import spelt_out
+from .lowering import captions
+from .lowering.characters import watching_out
+from .lowering.formulas import Lowered
+from .scope import Context, Scope
+from .verbs.assignment import set_part
+
+
+def declare_features(context: Context) -> None:
+    program, rules = context.program, context.program.characters
+    sheet = section(program.tree, "sheet")
+    rules.refills = _refills(context, sheet)
+    for name in rules.refills.keys() - rules.stored.keys():
+        hint = "refill the fields that it is worked out from"
+        context.report.error(sheet[name].key("refills"), "formula-field", f"{name} is worked out by a formula", hint)
+        del rules.refills[name]
+    if rules.refills:
+        rules.conditions[REFILLS] = _condition(REFILLS, "refills", "", _full(rules.sheet, rules.refills))
+    context.features = spelt_out(program.tree, context.report)
+    for name, node in context.features.items():
+        check_name(name, context.report)
+        context.damaged |= node.damaged
+        fields, refills = read_fields(context, section(node, "fields")), _refills(context, section(node, "fields"))
+        for key in (key for key in section(node, "fields") if key in (*OWN_KEYS, "self")):
+            context.report.error(key, "bad-name", f"{key} already has a meaning in a feature", "choose another name")
+        label, description = (str(node.get(key, "")).strip() for key in ("label", "description"))
+        played_as = f"{name} (feature)" if name in rules.conditions else str(name)
+        condition = _condition(played_as, label or program.label_of(name), description, fields | _full(fields, refills))
+        feature = Feature(str(name), condition, fields, refills, is_true(node, "advanced"))
+        rules.conditions[played_as], rules.features[str(name)], rules.played_as[played_as] = condition, feature, feature
+        for key in section(node, "modifiers"):
+            rules.modified.setdefault(key.partition(".")[0], set()).add(str(key))
+
+
+def _condition(name: str, label: str, description: str, fields: dict[str, Field]) -> Condition:
+    return Condition(name, label, description, fields, "stack", "turn_end", "bearer", is_feature=True)
+
+
+def _full(fields: dict[str, Field], refills: dict[str, tuple[str, ...]]) -> dict[str, Field]:
+    return {full_name(name): fields[name] for name in refills}
+
+
+def _refills(context: Context, declared: Map) -> dict[str, tuple[str, ...]]:
+    known = tuple(context.program.characters.events)
+    written = {str(name): items(section(declared, name), "refills") for name in declared}
+    found = {
+        name: tuple(str(each) for each in events if context.check_event(each, known))
+        for name, events in written.items()
+    }
+    return {name: events for name, events in found.items() if events}
+
+
+def emit_refills(scope: Scope, feature: Feature, event: str) -> None:
+    """At the start of the feature's trigger, where its fields are variables."""
+    for name in (name for name, events in feature.refills.items() if event in events):
+        scope.emit(_mark(scope, feature.fields[name]))
+        scope.emit(Assign(name, Expression(variable(full_name(name))), captions.assigned(name, None, computed=False)))
+
+
+def compile_sheet_refills(context: Context) -> None:
+    rules = context.program.characters
+    for event in dict.fromkeys(event for events in rules.refills.values() for event in events):
+        names = [name for name, events in rules.refills.items() if event in events]
+        inputs = {**{full_name(name): rules.sheet[name] for name in names}, "self": Field(CHARACTER)}
+        rules.conditions[REFILLS].triggers[event] = trigger = Trigger(REFILLS, event, inputs, {})
+        scope = Scope(context, trigger)
+        for name in names:
+            mark, full = _mark(scope, rules.sheet[name]), variable(full_name(name))
+            target = text_at(f"self.{name}", mark.place)
+            with scope.collecting() as refill, watching_out(scope):
+                scope.emit(mark)
+                set_part(
+                    scope, target, target, Lowered(Expression(full), rules.sheet[name].type, computed=False), "refill"
+                )
+            left = call(sheets.base_value, variable(CAST), variable("self"), constant(name))
+            scope.emit(Branch(Expression(ast.Compare(left, [ast.NotEq()], [full])), (tuple(refill), ())))
+        scope.finish()
+
+
+def _mark(scope: Scope, field: Field) -> Mark:
+    """No example need reach it, so the program does not list it."""
+    assert field.origin is not None
+    return Mark("step", "set", field.origin.place, scope.routine.name, title="refill", feature=scope.feature)

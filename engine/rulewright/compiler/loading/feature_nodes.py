@@ -1,0 +1,48 @@
+"""Spells out each feature that is `like` another. They share their steps, so a change to those reaches both."""
+
+from rulewright.language.nodes import Map, Report, Text, items, map_at, section, seq_at, text_at
+from rulewright.language.problems import quoted, suggest
+
+_INHERITED = ("fields", "modifiers", "triggers", "action")
+
+
+def spelt_out(tree: Map, report: Report) -> Map:
+    written = section(tree, "features")
+    done = map_at(written.place)
+
+    def spell(name: Text, within: tuple[str, ...]) -> Map:
+        if name not in done:
+            own = written[name] if isinstance(written[name], Map) else map_at(name.place)
+            like, parent = own.get("like"), map_at(own.place)
+            if like is not None and like not in written:
+                report.error(like, "unknown-feature", f"there is no feature {quoted(like)}", suggest(like, written))
+                parent.damaged = True
+            elif like in (*within, name) or len(within) > 60:
+                circle = " → ".join([*within, name, like])
+                report.error(like, "cycle", f"these features are like each other in a circle: {circle}", "take one out")
+                parent.damaged = True
+            elif like is not None:
+                parent = spell(written.key(like), (*within, name))
+            done[name] = _laid(parent, own, name, report) if "like" in own or "with" in own else own
+        found: Map = done[name]
+        return found
+
+    return map_at(written.place, {name: spell(name, ()) for name in written})
+
+
+def _laid(parent: Map, own: Map, name: str, report: Report) -> Map:
+    whole = map_at(own.place, own)
+    whole.damaged = own.damaged or parent.damaged
+    for part in (part for part in _INHERITED if part in parent or part in own):
+        place = section(own if part in own else parent, part).place
+        whole[text_at(part, place)] = map_at(place, {**section(parent, part), **section(own, part)})
+    whole[text_at("changes", own.place)] = seq_at(own.place, [*items(parent, "changes"), *items(own, "changes")])
+    fields = section(whole, "fields")
+    for key, value in section(own, "with").items():
+        if key in fields:
+            form = fields[key] if isinstance(fields[key], Map) else {text_at("type", key.place): fields[key]}
+            kept = {each: form[each] for each in form if each != "default_from"}
+            fields[key] = map_at(fields[key].place, {**kept, text_at("default", key.place): value})
+        elif not whole.damaged:
+            report.error(key, "unknown-field", f"{name} has no field {quoted(key)}", suggest(key, fields))
+    return whole
