@@ -83,6 +83,7 @@ def new_cast(program: Program, options: Mapping[str, Value]) -> Cast:
 
 def _with_characters(program: Program, routine: Routine, inputs: Any, cast: Cast, open_cast: bool) -> Task:
     characters: dict[str, Character] = dict(cast.characters)
+    unnamed: list[tuple[str, str | None]] = []
 
     def named(label: str, given: Any) -> Any:
         if given is None or (isinstance(given, str) and given.lower() == "none" and given not in characters):
@@ -99,6 +100,8 @@ def _with_characters(program: Program, routine: Routine, inputs: Any, cast: Cast
         character = read_character(cast.rules, name, sheet, match_name(word, cast.rules.stock))
         if characters.setdefault(name, character) != character and not isinstance(given, str):
             raise Fault(f"there are two characters called {quoted(name)}", "give each its own name")
+        if open_cast and name == label:
+            unnamed.append((name, match_name(sheet.get(match_name("like", sheet)), cast.rules.stock)))
         return Who(name)
 
     if isinstance(inputs, Mapping):
@@ -117,7 +120,8 @@ def _with_characters(program: Program, routine: Routine, inputs: Any, cast: Cast
                 inputs[name] = [named(f"{name}_{number}", each) for number, each in enumerate(several, 1)]
     values = read_all(inputs, routine.inputs, routine.name, "input")
     cast = cast.with_characters(characters)
-    return Task(program, routine, {name: matched(cast, each) for name, each in values.items()}, cast.options, cast)
+    values = {name: matched(cast, each) for name, each in values.items()}
+    return Task(program, routine, values, cast.options, cast, unnamed=tuple(unnamed))
 
 
 def _actor_left_out(routine: Routine, inputs: Iterable[object]) -> str | None:
