@@ -47,7 +47,7 @@ def _offer(cast: Cast, name: str, position: int, instance: Instance, action: Act
         offer["why_not"] = next(unmet, None)
         amounts = {label: each.evaluate(variables) for label, each in action.costs.items()}
         offer["cost"] = {label: to_json(amount) for label, amount in amounts.items() if amount}
-        offer["up_to"] = action.up_to and action.up_to.evaluate(variables)
+        offer["up_to"] = action.up_to.evaluate(variables) if action.up_to else None
         if action.targets:
             offer["targets"] = [each.name for each in action.targets.evaluate(variables) if each]
             offer["why_not"] = offer["why_not"] or (None if offer["targets"] else "it has no target")

@@ -57,7 +57,7 @@ def _spelt_out(key: Any, value: Any) -> Iterator[Entry]:
         for each in value if isinstance(value, list | tuple) else [value]:
             if not isinstance(each, str | Mapping):
                 raise Fault("features must be a list of names, or a mapping of names to their fields")
-            for name, details in each.items() if isinstance(each, Mapping) else [(each, {})]:
+            for name, details in each.items() if isinstance(each, Mapping) else [(each, NO_FIELDS)]:
                 yield name, None if sign == "-" else details
 
 

@@ -67,7 +67,7 @@ def answer_needed(
 def _addressed(who: str | None, why: str | None, asked: str) -> str:
     if who is None:
         return capitalised(f"{why}: {asked}" if why else asked)
-    return f"{person(who)}, {why}: {asked}" if why else f"{person(who)}: {asked}"
+    return capitalised(f"{person(who)}, {why}: {asked}" if why else f"{person(who)}: {asked}")
 
 
 def _cause(program: Program, positions: Sequence[Position]) -> str | None:

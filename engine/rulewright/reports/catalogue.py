@@ -154,7 +154,7 @@ def describe(program: Program) -> RulesetDescription:
             name: {**each, "formula": name in rules.formulas} for name, each in _fields(program, rules.sheet).items()
         },
         "health_fields": _health_fields(rules),
-        "conditions": {name: _condition(program, each) for name, each in rules.conditions.items()},
+        "conditions": {name: _condition(program, each) for name, each in rules.applicable.items()},
         "characters": describe_stock(rules),
         "fight": {"order": fight.order, "turn": fight.turn.name} if fight else None,
     }

@@ -1,6 +1,7 @@
 """A house rule's `changes`: steps put before, after or in place of named ones."""
 
 from collections.abc import Callable, Iterator
+from typing import Any
 
 from rulewright.language.nodes import Hook, Map, Node, Report, Seq, Text, items, section, seq_at
 from rulewright.language.problems import listed, quoted, suggest
@@ -129,7 +130,7 @@ class Changes:
             targets[table_name] = [row["steps"] for row in rows if isinstance(row, Map) and "steps" in row]
         for feature, entry in section(self.tree, "features").items():
             if isinstance(entry, Map):
-                own = [each.get("steps") for each in (section(entry, "action"), *items(entry, "changes"))]
+                own: Any = [each.get("steps") for each in (section(entry, "action"), *items(entry, "changes"))]
                 targets |= {f"features.{feature}": own, feature: targets.get(feature) or own}
                 targets |= {f"{feature}.{event}": [steps] for event, steps in section(entry, "triggers").items()}
         targets |= {event: [steps] for event, steps in section(self.tree, "triggers").items()}

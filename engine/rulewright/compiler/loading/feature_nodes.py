@@ -1,5 +1,7 @@
 """Spells out each feature that is `like` another. They share their steps, so a change to those reaches both."""
 
+from typing import Any
+
 from rulewright.language.nodes import Map, Report, Text, items, map_at, section, seq_at, text_at
 from rulewright.language.problems import quoted, suggest
 
@@ -13,7 +15,8 @@ def spelt_out(tree: Map, report: Report) -> Map:
     def spell(name: Text, within: tuple[str, ...]) -> Map:
         if name not in done:
             own = written[name] if isinstance(written[name], Map) else map_at(name.place)
-            like, parent = own.get("like"), map_at(own.place)
+            like: Any = own.get("like")
+            parent = map_at(own.place)
             if like is not None and like not in written:
                 report.error(like, "unknown-feature", f"there is no feature {quoted(like)}", suggest(like, written))
                 parent.damaged = True
