@@ -10,6 +10,7 @@ from rulewright.language.nodes import Map, Place, Report, Source, Text, items, m
 from rulewright.language.problems import Fault, quoted, suggest
 
 from . import shipped
+from .deferred import read_deferring
 from .shared_fields import spell_out_fields
 from .stock_files import keep_stock_file
 from .text_files import decode, read_bytes
@@ -102,7 +103,7 @@ class Reader:
         if path and shipped.bundled_name(path) in self.renamed:
             source = Source(source.name, self.renamed[source.name])
         self.sources.append(source)
-        tree = read_tree(source, self.limits, self.report)
+        tree = (read_deferring if is_validated else read_tree)(source, self.limits, self.report)
         if not isinstance(tree, Map):
             if tree is not None:
                 self.report.error(

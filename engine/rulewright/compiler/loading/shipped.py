@@ -13,7 +13,7 @@ Schema = dict[str, Any]
 _PACKAGE = Path(__file__).resolve().parents[2]
 
 
-def _folder(name: str) -> Path:
+def folder(name: str) -> Path:
     """Inside the package when it is installed; at the repository's root in a checkout."""
     return _PACKAGE / name if (_PACKAGE / name).is_dir() else _PACKAGE.parents[1] / name
 
@@ -21,19 +21,19 @@ def _folder(name: str) -> Path:
 @cache
 def bundled_paths() -> dict[str, Path]:
     """By id: the systems, then their kits, then the house rules."""
-    folder = _folder("rulesets")
+    rulesets = folder("rulesets")
     return {
         path.stem: path
         for pattern in ("*.yaml", "kits/*.yaml", "house/*.yaml")
-        for path in sorted(folder.glob(pattern))
+        for path in sorted(rulesets.glob(pattern))
     }
 
 
 @cache
 def part_paths() -> dict[str, Path]:
     """By name, as srd/heroes.yaml: the files that a long bundled ruleset is made of. No menu lists them."""
-    folder = _folder("rulesets")
-    return {path.relative_to(folder).as_posix(): path for path in sorted(folder.glob("srd/*.yaml"))}
+    rulesets = folder("rulesets")
+    return {path.relative_to(rulesets).as_posix(): path for path in sorted(rulesets.glob("srd/*.yaml"))}
 
 
 def own_sources(program: Program) -> list[Source]:
@@ -44,18 +44,18 @@ def own_sources(program: Program) -> list[Source]:
 
 
 def bundled_fights() -> dict[str, Path]:
-    return {path.stem: path for path in sorted(_folder("rulesets").glob("fights/*.yaml"))}
+    return {path.stem: path for path in sorted(folder("rulesets").glob("fights/*.yaml"))}
 
 
 def manual_page(name: str) -> Path:
-    return _folder("docs") / f"{name}.md"
+    return folder("docs") / f"{name}.md"
 
 
 def bundled_name(path: Path) -> str | None:
     """How messages and traces name a bundled file, the same on every machine."""
-    folder = _folder("rulesets")
+    rulesets = folder("rulesets")
     is_bundled = path in bundled_paths().values() or path in part_paths().values()
-    return path.relative_to(folder).as_posix() if is_bundled else None
+    return path.relative_to(rulesets).as_posix() if is_bundled else None
 
 
 def fingerprint(text: str) -> str:
@@ -68,13 +68,13 @@ def is_validated(text: str) -> bool:
 
     Importing jsonschema takes longer than all the rest of a short command, so these are not validated again.
     """
-    listing = _folder("rulesets") / "validated.txt"
+    listing = folder("rulesets") / "validated.txt"
     return listing.is_file() and fingerprint(text) in listing.read_text(encoding="utf-8")
 
 
 @cache
 def schema_text(name: str) -> str:
-    return (_folder("schemas") / f"{name}.schema.json").read_text(encoding="utf-8")
+    return (folder("schemas") / f"{name}.schema.json").read_text(encoding="utf-8")
 
 
 def schema(name: str) -> Any:
@@ -85,3 +85,6 @@ def schema_under(schema: Schema, key: str | int, root: Schema) -> Schema:
     found = schema.get("items") if isinstance(key, int) else schema.get("properties", {}).get(key)
     found = found or (isinstance(key, str) and schema.get("additionalProperties")) or {}
     return {**root["$defs"][found["$ref"].rpartition("/")[2]], **found} if "$ref" in found else found
+
+
+_folder = folder
