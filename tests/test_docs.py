@@ -13,7 +13,7 @@ import pytest
 
 from helpers import ROOT, SYSTEMS, cli
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")), *sorted((ROOT / "docs").glob("kits/*.md"))]
+PAGES = [ROOT / "README.md", *sorted(page for page in (ROOT / "docs").rglob("*.md") if page.parent.name != "systems")]
 BLOCK = re.compile(r"^```(\w+)\n(.*?)^```$", re.M | re.S)
 RUNNABLE = [
     page for page in PAGES if {"console", "python"} & {kind for kind, _ in BLOCK.findall(page.read_text("utf-8"))}

@@ -4,12 +4,10 @@ import pytest
 
 from editing_helpers import at_cursor, damaged_files, text_of
 from helpers import HEAD
-from rulewright.compiler.lowering.functions import SPECIAL_FUNCTIONS
 from rulewright.editing.completion import completions
 from rulewright.editing.documents import Document
 from rulewright.editing.fixes import problems
 from rulewright.editing.hover import definition, hover
-from rulewright.editing.names import BUILT_IN_FUNCTIONS
 from rulewright.editing.outline import outline
 from rulewright.language.expressions.functions import FUNCTIONS
 
@@ -202,7 +200,7 @@ def test_the_outline_survives_a_broken_line():
 
 
 def test_every_built_in_function_is_described():
-    assert BUILT_IN_FUNCTIONS.keys() == {*FUNCTIONS, *SPECIAL_FUNCTIONS}
+    assert [name for name, each in FUNCTIONS.items() if not (each.help and each.words)] == []
 
 
 def test_anything_can_be_asked_anywhere_in_a_damaged_file():

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from rulewright.language.expressions.evaluation import Expression, Tree, children
+from rulewright.language.expressions.registry import FUNCTIONS
 from rulewright.language.primitives import CAST, Assign, Block, Invoke, Refuse, Routine, walk
 
 from . import features, jobs, roster, sheets
@@ -58,7 +59,7 @@ def stored_field(assign: Assign) -> str | None:
 
 def finds_characters(expression: Expression) -> bool:
     """It uses everyone, foes or allies itself."""
-    return any(function_of(each) in (roster.everyone, roster.foes, roster.allies) for each in _calls(expression))
+    return any("roster" in _READS.get(function_of(each), ()) for each in _calls(expression))
 
 
 def function_of(tree: Tree) -> Callable[..., Any] | None:
@@ -122,8 +123,10 @@ class _Collector:
         for tree in _calls(expression):
             if visit := _CALLS.get(function_of(tree)):
                 visit(self, *(each.value if isinstance(each, ast.Constant) else _UNKNOWN for each in tree.args[1:]))
-            else:
+            elif (reads := _READS.get(function_of(tree))) is None:
                 self.everything()
+            elif "roster" in reads:
+                self.roster("defeated" in reads)
 
     def everything(self) -> None:
         self.reads = self.writes = Parts(frozenset(self.rules.stored), frozenset(self.rules.conditions), True, True)
@@ -216,16 +219,13 @@ class _Collector:
 
 
 _UNKNOWN = object()
+_READS: dict[object, tuple[str, ...]] = {each.calculate: each.reads for each in FUNCTIONS.values() if each.reads}
 _CALLS: dict[Callable[..., Any] | None, Callable[..., None]] = {
     sheets.base_value: lambda found, who, name: found.follow(_Collector.base_value, name),
     sheets.current_value: lambda found, who, name: found.follow(_Collector.current_value, name),
     sheets.store: lambda found, who, name, value: found.store(name),
     sheets.has: lambda found, who, condition: found.has(condition),
     sheets.stacks: lambda found, who, condition: found.has(condition),
-    roster.everyone: lambda found: found.roster(),
-    roster.allies: lambda found, who: found.roster(),
-    roster.foes: lambda found, who: found.roster(defeated=True),
-    roster.side: lambda found, who: None,
     roster.matched: lambda found, value: found.roster(),
     features.positions: lambda found, who, kinds: None,  # no step gives a feature or takes one away
     features.actions_of: lambda found, who, only: None,

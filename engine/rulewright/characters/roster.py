@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator
 
 from rulewright.language.budget import budget
+from rulewright.language.expressions.registry import built_in
+from rulewright.language.fields import CHARACTER, TEXT, Type
 from rulewright.language.inputs import match_name
 from rulewright.language.problems import Fault, folded, quoted, suggest
 from rulewright.language.values import Number, Record, Value, Who
@@ -10,12 +12,25 @@ from rulewright.language.values import Number, Record, Value, Who
 from .sheets import is_out, worked_out
 from .state import Cast
 
+_CHARACTERS = Type("list", of=CHARACTER)
 
+
+@built_in(
+    "everyone()", "All who are still in the fight, in turn order.", "everyone", (), _CHARACTERS, reads=("roster",)
+)
 def everyone(cast: Cast) -> tuple[Who, ...]:
     budget().spend(len(cast.characters))
     return tuple(Who(name) for name in cast.characters.entries if not is_out(cast, name))
 
 
+@built_in(
+    "foes(character)",
+    "Those of other sides who are still in the fight.",
+    "{0}'s foes",
+    (CHARACTER,),
+    _CHARACTERS,
+    reads=("roster", "defeated"),
+)
 def foes(cast: Cast, who: Who) -> tuple[Who, ...]:
     own = side(cast, who)
     budget().spend(len(cast.characters))
@@ -26,6 +41,9 @@ def foes(cast: Cast, who: Who) -> tuple[Who, ...]:
     )
 
 
+@built_in(
+    "allies(character)", "The others of the same side.", "{0}'s allies", (CHARACTER,), _CHARACTERS, reads=("roster",)
+)
 def allies(cast: Cast, who: Who) -> tuple[Who, ...]:
     own = side(cast, who)
     budget().spend(len(cast.characters))
@@ -36,6 +54,14 @@ def allies(cast: Cast, who: Who) -> tuple[Who, ...]:
     )
 
 
+@built_in(
+    "side(character)",
+    "The name of the character's side.",
+    "{0}'s side",
+    (CHARACTER,),
+    TEXT._replace(optional=True),
+    reads=("side",),
+)
 def side(cast: Cast, who: Who) -> str | None:
     return cast.character(who).side
 

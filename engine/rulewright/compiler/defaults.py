@@ -96,5 +96,6 @@ def _in_order(
     except CycleError as error:
         names = list(dict.fromkeys(error.args[1]))
         message = f"{listed(names)} would start from itself"
-        context.report.error(declared.key(names[0]), "cycle", message, "give one of them a plain default")
+        own = min(names, key=lambda name: declared[name].place.source is not context.program.sources[0])
+        context.report.error(declared[own]["default_from"], "cycle", message, "give one of them a plain default")
         return {}

@@ -43,7 +43,12 @@ def declare_features(context: Context) -> None:
         feature = Feature(str(name), condition, fields, refills, is_true(node, "advanced"))
         rules.conditions[played_as], rules.features[str(name)], rules.played_as[played_as] = condition, feature, feature
         for key in section(node, "modifiers"):
-            rules.modified.setdefault(key.partition(".")[0], set()).add(str(key))
+            field = key.partition(".")[0]
+            if not key.place.source.sealed_with:
+                context.newly_modified.discard(field)
+            elif field not in rules.modified:
+                context.newly_modified.add(field)
+            rules.modified.setdefault(field, set()).add(str(key))
 
 
 def _condition(name: str, label: str, description: str, fields: dict[str, Field]) -> Condition:

@@ -46,6 +46,8 @@ class Context:
         self.plain_reads: list[tuple[Table, Text]] = []
         self.calls: list[tuple[Routine, Routine]] = []
         self.expression_parts = 0
+        self.newly_modified: set[str] = set()
+        """The fields that only bundled features modify, which an older house rule could not know of."""
         self.formula_reads: dict[str, set[str]] = {}
         """The fields of the sheet that each of its formulas reads."""
         self.features = map_at(program.tree.place)

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from rulewright.compiler.lowering.functions import SPECIAL_FUNCTIONS
 from rulewright.language.expressions.functions import FUNCTIONS
 from rulewright.language.fields import Field, Type
 from rulewright.language.nodes import Map, Node, Place, Text, section
@@ -13,44 +12,6 @@ from rulewright.language.values import as_text
 from .shapes import NameKind
 from .steps import owners, step_in_words, walk
 
-BUILT_IN_FUNCTIONS = {
-    "floor": "Rounds down.",
-    "ceil": "Rounds up.",
-    "round": "Rounds to the nearest whole number. A half goes up.",
-    "abs": "The number without its sign.",
-    "min": "The lowest of them.",
-    "max": "The highest of them. max(0, x) keeps x from going below 0.",
-    "clamp": "The number, kept between the other two.",
-    "sum": "Adds up a list.",
-    "len": "How many items a list has.",
-    "sorted": "The list, lowest first.",
-    "any": "Whether any item is true.",
-    "all": "Whether every item is true.",
-    "range": "The whole numbers from the first to the last.",
-    "count": "How many times the value is in the list.",
-    "unique": "The list without its repeats.",
-    "highest": "The highest n items.",
-    "lowest": "The lowest n items.",
-    "dice_only": "The dice without their bonus.",
-    "max_roll": "The most that the dice can roll.",
-    "join": "The items as one text.",
-    "label": "A word as people read it, with spaces.",
-    "plural": "A number with its noun, as in 2 rounds.",
-    "roll": "Rolls dice that were given as a value, such as a weapon's, and adds them up.",
-    "faces": "Rolls dice, and lists what each shows, lowest first.",
-    "draw": "Rolls on a table, or finds the row of a key, and gives its first column.",
-    "row": "A whole row of a table that has no dice or steps.",
-    "has": "Whether the character has the condition.",
-    "stacks": "How many times the character has the condition.",
-    "base": "A sheet's field without the modifiers of conditions.",
-    "everyone": "All who are still in the fight, in turn order.",
-    "foes": "Those of other sides who are still in the fight.",
-    "allies": "The others of the same side.",
-    "side": "The name of the character's side.",
-    "lowest_by": "The item that has the least of a field.",
-    "highest_by": "The item that has the most of a field.",
-    "pick": "One item, at random.",
-}
 _KINDS: dict[str, NameKind] = {
     "procedures": "procedure",
     "tables": "table",
@@ -138,9 +99,7 @@ def _detail(program: Program, part: str, name: str) -> str:
 
 def of_functions(program: Program) -> list[Name]:
     own = of_section(program, "functions")
-    usages = {name: each.usage for name, each in FUNCTIONS.items()}
-    usages |= {name: usage for name, (usage, _, _) in SPECIAL_FUNCTIONS.items()}
-    built_in = (Name(name, "function", usage, BUILT_IN_FUNCTIONS.get(name, "")) for name, usage in usages.items())
+    built_in = (Name(name, "function", each.usage, each.help) for name, each in FUNCTIONS.items())
     return [name._replace(ending="(") for name in (*own, *built_in)]
 
 

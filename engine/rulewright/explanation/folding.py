@@ -2,6 +2,7 @@
 
 import ast
 
+from rulewright.language.expressions.functions import FUNCTIONS
 from rulewright.language.expressions.operators import BINARY, OPERATORS
 from rulewright.language.values import Value
 
@@ -22,7 +23,10 @@ from .terms import (
 )
 
 ORDERINGS = ("<", "<=", ">", ">=")
-ROUNDING = {"floor": "{}, rounded down", "ceil": "{}, rounded up", "round": "{}, rounded to the nearest"}
+
+
+def rounding(function: str) -> str:
+    return FUNCTIONS[function].in_words(1).format("{}")
 
 
 def reference(fact: Fact | None, value: Value, label: str) -> Named:
@@ -81,7 +85,7 @@ def multiplied(left: Term, sign: str, right: Term, also: list[Fact]) -> Term:
         set_aside(left, also)
         return right
     product = Product(exact, left, "×" if sign == "*" else "÷", right)
-    return product if exact == value else Rounded(value, ROUNDING["floor"], product)
+    return product if exact == value else Rounded(value, rounding("floor"), product)
 
 
 def limited(name: str, value: Value, terms: list[Term]) -> Term:

@@ -17,25 +17,18 @@ from rulewright.play.recording import Variables
 
 from .folding import (
     ORDERINGS,
-    ROUNDING,
     is_worth_telling,
     limited,
     luck_of,
     multiplied,
     opposite,
     reference,
+    rounding,
     set_aside,
     summed,
 )
 from .terms import Bounded, Comparison, Die, Fact, Named, Phrase, Rounded, Sum, Term, Verdict
 
-_PHRASES = {
-    "abs": "the size of {0}",
-    "count": "how many of {0} are {1}",
-    "highest": "the highest {1} of {0}",
-    "lowest": "the lowest {1} of {0}",
-    "max_roll": "the most that {0} can roll",
-}
 _DENIED = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "==", "in": "not in", "not in": "in"}
 _LONGEST_SUM = 12
 
@@ -256,10 +249,10 @@ class Simplifier:
             return term
         if name in ("roll", "faces"):
             return self._dice(part)
-        if name in ROUNDING:
+        if name in ("floor", "ceil", "round"):
             inner = self._number(self.of(arguments[0]))
             if (value := FUNCTIONS[name].calculate(inner.value)) != inner.value:
-                return Rounded(value, ROUNDING[name], inner)
+                return Rounded(value, rounding(name), inner)
             self.passed = "rounding"
             return inner
         if name in ("sum", "len", "min", "max"):
@@ -271,13 +264,18 @@ class Simplifier:
             among, value = self.of(arguments[0]), self._value(part)
             die = next((self.rolls[each] for each in part.expression.reads if each in self.rolls), None)
             return Phrase(value, "picked from {} by {}", among, die) if type(die) is Die else Named(value)
-        if name in _PHRASES:
+        if name in ("abs", "count", "highest", "lowest", "max_roll"):
             first, value = self.of(arguments[0]), self._value(part)
             if first.value == value:
                 return first
             if name == "abs" and type(first) is Sum and [sign for sign, _ in first.items] == [1, -1]:
                 return Phrase(value, "the gap between {} and {}", *first.parts)
-            return Phrase(value, _PHRASES[name], first, *[Named(self.of(each).value) for each in arguments[1:]])
+            return Phrase(
+                value,
+                FUNCTIONS[name].in_words(len(arguments)),
+                first,
+                *[Named(self.of(each).value) for each in arguments[1:]],
+            )
         return self._about_characters(part)
 
     def _own_function(self, part: Part) -> Term:

@@ -1,12 +1,14 @@
 """Turns a fault in the middle of a run into an error that names the file, the line and the values."""
 
 import re
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping
 
 from rulewright.language.dice.terms import Dice
 from rulewright.language.fields import not_simple
+from rulewright.language.limits import Limits, exceeded
 from rulewright.language.nodes import Node, Place
-from rulewright.language.primitives import Ask, Assign, Branch, Invoke, Loop, Primitive, Refuse, Roll, Say
+from rulewright.language.primitives import Ask, Assign, Branch, Invoke, Loop, Mark, Primitive, Refuse, Roll, Say
 from rulewright.language.problems import Error, Fault, failure
 from rulewright.language.values import Value, as_written
 
@@ -20,6 +22,16 @@ def origin_of(primitive: Primitive) -> Node | None:
         case Ask(prompt=held) | Say(text=held) | Refuse(message=held):
             return held.origin
     return None
+
+
+def too_deep(limits: Limits, steps: Iterable[Mark | None]) -> Error | Fault:
+    """Given the step in hand of each routine that is under way. A feature that stands there over and over is why."""
+    fault, own = exceeded(limits, "call_depth"), Counter(step for step in steps if step and step.feature)
+    if not own or (commonest := own.most_common(1)[0])[1] < 3:
+        return fault
+    step = commonest[0]
+    hint = "give it a cost, or a when that is false the second time (the limit is call_depth)"
+    return failure([step.place.problem("limit", f"{step.feature} sets itself off again and again", hint)], "limit")
 
 
 def run_error(fault: Fault, place: Place | None, variables: Mapping[str, Value]) -> Error:

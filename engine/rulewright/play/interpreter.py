@@ -32,7 +32,7 @@ from rulewright.language.program import Program
 from rulewright.language.values import Record, Value
 
 from .answers import Answers
-from .errors import origin_of, run_error
+from .errors import origin_of, run_error, too_deep
 from .pauses import Paused as Paused
 from .pauses import Position, answer_needed, character_in_hand, dice_needed
 from .recording import Observer, Throw
@@ -181,7 +181,7 @@ class Machine:
         if routine.uses_cast:
             inner[CAST] = frame[CAST]
         if len(self._callers) >= self.limits.call_depth:
-            raise exceeded(self.limits, "call_depth")
+            raise too_deep(self.limits, (mark for _, mark, _ in self._positions(frame)))
         self.budget.spend(5 + len(inner) // 8 + 2 * len(routine.outputs))
         self._callers.append((self._routine, self._step, frame))
         if self.observer:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from rulewright.language.budget import budget
 from rulewright.language.expressions.parser import Syntax, parse, parse_template
+from rulewright.language.expressions.registry import FUNCTIONS
 from rulewright.language.fields import Field
 from rulewright.language.nodes import Map, Node, Seq, Text
 from rulewright.language.primitives import Routine
@@ -16,47 +17,6 @@ _SIGNS = {"*": "×", "/": "÷", "-": "−", "+": "+", "%": "modulo", "**": "to t
 _BINDING = {"+": 1, "-": 1, "*": 2, "/": 2, "%": 2, "**": 3}
 _COMPARISONS = {"==": "is", "!=": "is not", "<": "is under", "<=": "is at most", ">": "is over", ">=": "is at least"}
 _COMPARISONS |= {"in": "is among", "not in": "is not among"}
-_FUNCTIONS = {
-    "floor/1": "{0}, rounded down",
-    "ceil/1": "{0}, rounded up",
-    "round/1": "{0}, rounded to the nearest",
-    "abs/1": "the size of {0}",
-    "max/2": "the higher of {0} and {1}",
-    "min/2": "the lower of {0} and {1}",
-    "max": "the highest of {all}",
-    "min": "the lowest of {all}",
-    "clamp/3": "{0}, kept between {1} and {2}",
-    "sum": "the sum of {all}",
-    "len/1": "the number of {0}",
-    "any/1": "any of {0}",
-    "all/1": "all of {0}",
-    "sorted/1": "{0}, in order",
-    "unique/1": "{0}, each once",
-    "count/2": "how many of {0} are {1}",
-    "highest/2": "the highest {1} of {0}",
-    "lowest/2": "the lowest {1} of {0}",
-    "range/2": "the numbers from {0} to {1}",
-    "roll/1": "a roll of {0}",
-    "faces/1": "the faces of {0}",
-    "dice_only/1": "the dice of {0}",
-    "max_roll/1": "the most that {0} can roll",
-    "draw/1": "a roll on {0}",
-    "draw/2": "row {1} of {0}",
-    "row/2": "row {1} of {0}",
-    "stacks/2": "how many times {0} has {1}",
-    "base/1": "{0} without modifiers",
-    "everyone/0": "everyone",
-    "foes/1": "{0}'s foes",
-    "allies/1": "{0}'s allies",
-    "side/1": "{0}'s side",
-    "lowest_by/2": "whichever of {0} has the lowest {1}",
-    "highest_by/2": "whichever of {0} has the highest {1}",
-    "pick/1": "one of {0} at random",
-    "label/1": "{0}",
-    "join": "{0}",
-    "plural/2": "{0} {1}(s)",
-    "plural/3": "{0} {2}",
-}
 _DENIALS = {"is": "is not", "has": "does not have", "can": "cannot", "may": "may not", "must": "need not"}
 
 
@@ -264,7 +224,7 @@ class ExpressionWording:
         return f"{owner}'s {self.label(node.value)}"
 
     def _function(self, name: str, given: list[str]) -> str:
-        pattern = _FUNCTIONS.get(f"{name}/{len(given)}") or _FUNCTIONS.get(name)
+        pattern = name in FUNCTIONS and FUNCTIONS[name].in_words(len(given))
         if pattern and not (self.program and name in self.program.functions):
             return pattern.format(*given, all=listed(given, most=100))
         return f"the {self._function_label(name)}" + (f" of {listed(given, most=100)}" if given else "")

@@ -2,10 +2,10 @@
 
 import ast
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
-from rulewright.characters import features, jobs, roster, sheets
+from rulewright.characters import features, jobs, sheets
 from rulewright.characters.access import function_of
 from rulewright.characters.playing import play
 from rulewright.characters.state import REFILLS, Condition, full_name
@@ -13,11 +13,11 @@ from rulewright.compiler.scope import Scope
 from rulewright.language.expressions.evaluation import Expression, Tree, call, children, constant, field, variable
 from rulewright.language.expressions.operators import item_of, with_item
 from rulewright.language.expressions.parser import Syntax
-from rulewright.language.fields import BOOLEAN, CHARACTER, TEXT, Type
+from rulewright.language.expressions.registry import lowered
+from rulewright.language.fields import BOOLEAN, CHARACTER, Type
 from rulewright.language.primitives import Assign
-from rulewright.language.values import Value
 
-from .translator import UNKNOWN, Special, Translator, Typed
+from .translator import UNKNOWN, Translator, Typed
 
 _PARTS = re.compile(r"(?:\.\w+)*")
 
@@ -99,6 +99,10 @@ def _check_store(scope: Scope, store: Expression) -> None:
         scope.report.error(store.origin, "wrong-type", f"{name} is a condition, so it cannot be set", hint)
 
 
+@lowered("has(character, condition)", "Whether the character has the condition or the feature.", "{0} has {1}", 2)
+@lowered(
+    "stacks(character, condition)", "How many times the character has the condition.", "how many times {0} has {1}", 2
+)
 def _has(translation: Translator, node: Syntax) -> Typed:
     scope = translation.scope
     who, _ = translation.fitting(node.parts[0], CHARACTER, node.value)
@@ -108,6 +112,7 @@ def _has(translation: Translator, node: Syntax) -> Typed:
     return translation.show(node, tree), BOOLEAN if node.value == "has" else Type("integer", low=0)
 
 
+@lowered("base(character.field)", "A sheet's field without the modifiers of conditions.", "{0} without modifiers", 1)
 def _base(translation: Translator, node: Syntax) -> Typed:
     tree, found = _base_of(translation, node.parts[0])
     return translation.show(node, tree), found
@@ -123,6 +128,7 @@ def _base_of(translation: Translator, inner: Syntax) -> Typed:
     return sheet_field(translation, inner, translation.fitting(owner, CHARACTER, "base")[0], False)
 
 
+@lowered("full(character.field)", "What a field that refills goes back to.", "the full value of {0}", 1)
 def _full(translation: Translator, node: Syntax) -> Typed:
     tree, found = _full_of(translation, node.parts[0])
     return translation.show(node, tree), found
@@ -147,24 +153,3 @@ def _full_of(translation: Translator, inner: Syntax) -> Typed:
             return field(_full_of(translation, inner.parts[0])[0], name), found.fields[name].type
     message = f"full needs a field that refills, and {translation.source(inner)} is not one"
     return translation.error(inner, "wrong-argument", message, "give the field refills: and an event")
-
-
-def _of_roster(function: Callable[..., Value], found: Type) -> Callable[[Translator, Syntax], Typed]:
-    def lower(translation: Translator, node: Syntax) -> Typed:
-        who = [translation.fitting(part, CHARACTER, node.value)[0] for part in node.parts]
-        return translation.show(node, call(function, translation.scope.cast(), *who)), found
-
-    return lower
-
-
-_CHARACTERS = Type("list", of=CHARACTER)
-FUNCTIONS: dict[str, Special] = {
-    "has": ("has(character, condition)", (2,), _has),
-    "stacks": ("stacks(character, condition)", (2,), _has),
-    "base": ("base(character.field)", (1,), _base),
-    "full": ("full(character.field)", (1,), _full),
-    "everyone": ("everyone()", (0,), _of_roster(roster.everyone, _CHARACTERS)),
-    "foes": ("foes(character)", (1,), _of_roster(roster.foes, _CHARACTERS)),
-    "allies": ("allies(character)", (1,), _of_roster(roster.allies, _CHARACTERS)),
-    "side": ("side(character)", (1,), _of_roster(roster.side, TEXT._replace(optional=True))),
-}

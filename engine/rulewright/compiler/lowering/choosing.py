@@ -9,15 +9,19 @@ from rulewright.language.expressions.evaluation import Expression, call, constan
 from rulewright.language.expressions.functions import make_list
 from rulewright.language.expressions.operators import number, sequence, slice_of
 from rulewright.language.expressions.parser import Syntax
+from rulewright.language.expressions.registry import lowered
 from rulewright.language.fields import LIST, NUMBER
 from rulewright.language.primitives import Assign, Loop
 from rulewright.language.values import Value
 
 from . import loops
 from .dice import emit_roll
-from .translator import Special, Translator, Typed
+from .translator import Translator, Typed
 
 
+@lowered("lowest_by(list, field)", "The item that has the least of a field.", "whichever of {0} has the lowest {1}", 2)
+@lowered("highest_by(list, field)", "The item that has the most of a field.", "whichever of {0} has the highest {1}", 2)
+@lowered("sorted_by(list, field)", "The list, with the least of a field first.", "{0}, lowest {1} first", 2)
 def _by_field(translation: Translator, node: Syntax) -> Typed:
     source, found = translation.fitting(node.parts[0], LIST, node.value)
     item = translation.scope.hidden_variable()
@@ -56,6 +60,7 @@ def sorted_by(pairs: Value) -> Value:
     return tuple(item for _, item in sorted(pairs, key=lambda pair: number(pair[0], "sorted_by")))
 
 
+@lowered("shuffled(list)", "The list in a random order.", "{0}, in a random order", 1)
 def _shuffled(translation: Translator, node: Syntax) -> Typed:
     """One pick after another, from those that are left."""
     scope, (source, found) = translation.scope, translation.fitting(node.parts[0], LIST, "shuffled")
@@ -70,6 +75,7 @@ def _shuffled(translation: Translator, node: Syntax) -> Typed:
     return translation.show(node, variable(result)), found
 
 
+@lowered("pick(list)", "One item, at random.", "one of {0} at random", 1)
 def _pick(translation: Translator, node: Syntax) -> Typed:
     source, found = translation.fitting(node.parts[0], LIST, "pick")
     choices = translation.scope.hidden_variable()
@@ -86,12 +92,3 @@ def die_for(choices: Value) -> Dice:
 
 def picked(choices: Value, face: int) -> Value:
     return choices[face - 1] if choices else None
-
-
-FUNCTIONS: dict[str, Special] = {
-    "lowest_by": ("lowest_by(list, field)", (2,), _by_field),
-    "highest_by": ("highest_by(list, field)", (2,), _by_field),
-    "sorted_by": ("sorted_by(list, field)", (2,), _by_field),
-    "shuffled": ("shuffled(list)", (1,), _shuffled),
-    "pick": ("pick(list)", (1,), _pick),
-}

@@ -3,6 +3,7 @@
 from rulewright.language.expressions.evaluation import call, constant, field, variable
 from rulewright.language.expressions.functions import FOLDS, FUNCTIONS
 from rulewright.language.expressions.parser import Syntax
+from rulewright.language.expressions.registry import lowered
 from rulewright.language.fields import ANY, NUMBER, Type
 from rulewright.language.primitives import Assign, Branch
 from rulewright.language.problems import counted, quoted, suggest
@@ -12,21 +13,20 @@ from rulewright.language.values import Record, Value
 from . import characters, choosing, dice
 from .calls import find_row
 from .inlining import inlined
-from .translator import Special, Translator, Typed
+from .translator import Translator, Typed
+
+__all__ = ["characters", "choosing", "translate"]  # importing those two is what lists their functions
 
 
 def translate(translation: Translator, node: Syntax) -> Typed:
     name, given = node.value, len(node.parts)
     if name in translation.scope.context.functions:
         return inlined(translation, node)
-    if name in SPECIAL_FUNCTIONS:
-        usage, counts, lower = SPECIAL_FUNCTIONS[name]
-        return lower(translation, node) if given in counts else _wrong_count(translation, node, usage)
     function = FUNCTIONS.get(name)
     if function is None:
         hint = suggest(
             name,
-            [*translation.scope.context.functions, *FUNCTIONS, *SPECIAL_FUNCTIONS],
+            [*translation.scope.context.functions, *FUNCTIONS],
             "the language reference lists the functions",
         )
         hint = f"run a procedure with a step: call: {name}" if name in translation.scope.program.procedures else hint
@@ -35,6 +35,9 @@ def translate(translation: Translator, node: Syntax) -> Typed:
     wanted = (NUMBER,) * given if function.spreads and given > 1 else function.parameters
     if not len(wanted) - function.optional <= given <= len(wanted):
         return _wrong_count(translation, node, function.usage)
+    if function.is_lowering:
+        typed: Typed = function.calculate(translation, node)
+        return typed
     if name in FOLDS and given == 1 and node.parts[0].kind == "each":
         translation.folds[node.parts[0].start] = function.calculate
     arguments: list[Typed] = []
@@ -43,7 +46,10 @@ def translate(translation: Translator, node: Syntax) -> Typed:
             each = arguments[0][1].item
         arguments.append(translation.fitting(part, each, name))
     result = function.result if isinstance(function.result, Type) else function.result([each for _, each in arguments])
-    return call(function.calculate, *(tree for tree, _ in arguments)), result
+    trees = [tree for tree, _ in arguments]
+    if function.reads:
+        return translation.show(node, call(function.calculate, translation.scope.cast(), *trees)), result
+    return call(function.calculate, *trees), result
 
 
 def _wrong_count(translation: Translator, node: Syntax, usage: str) -> Typed:
@@ -51,6 +57,10 @@ def _wrong_count(translation: Translator, node: Syntax, usage: str) -> Typed:
     return translation.error(node, "wrong-argument", message, f"write {usage}")
 
 
+@lowered(
+    "roll(dice)", "Rolls dice that were given as a value, such as a weapon's, and adds them up.", "a roll of {0}", 1
+)
+@lowered("faces(dice)", "Rolls dice, and lists what each shows, lowest first.", "the faces of {0}", 1)
 def _roll(translation: Translator, node: Syntax) -> Typed:
     return dice.rolled(translation, node, node.parts[0], faces=node.value == "faces")
 
@@ -64,6 +74,7 @@ def _table(translation: Translator, name: Syntax) -> Table | None:
     return table
 
 
+@lowered("row(table, key)", "A whole row of a table that has no dice or steps.", "row {1} of {0}", 2)
 def _row(translation: Translator, node: Syntax) -> Typed:
     if (table := _table(translation, node.parts[0])) is None:
         return constant(None), ANY
@@ -85,6 +96,13 @@ def plain_row(table: Table, key: Value) -> Record:
     return Record({name: table.finder.result(name, cells[name]) for name in table.columns})
 
 
+@lowered(
+    "draw(table) or draw(table, key)",
+    "Rolls on a table, or finds the row of a key, and gives its first column.",
+    {1: "a roll on {0}", 2: "row {1} of {0}"},
+    2,
+    optional=1,
+)
 def _draw(translation: Translator, node: Syntax) -> Typed:
     scope = translation.scope
     if (table := _table(translation, node.parts[0])) is None:
@@ -96,13 +114,3 @@ def _draw(translation: Translator, node: Syntax) -> Typed:
     scope.emit(find_row(scope, table, given, translation.text)._replace(into=row))
     name, column = next(iter(table.columns.items()))
     return field(variable(row), name), column.type
-
-
-SPECIAL_FUNCTIONS: dict[str, Special] = {
-    "roll": ("roll(dice)", (1,), _roll),
-    "faces": ("faces(dice)", (1,), _roll),
-    "draw": ("draw(table) or draw(table, key)", (1, 2), _draw),
-    "row": ("row(table, key)", (2,), _row),
-    **characters.FUNCTIONS,
-    **choosing.FUNCTIONS,
-}

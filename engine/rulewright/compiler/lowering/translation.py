@@ -11,7 +11,7 @@ from rulewright.compiler.checks.types import NUMERIC, arithmetic, cannot_fit, ei
 from rulewright.compiler.scope import fix_for
 from rulewright.language.expressions import operators
 from rulewright.language.expressions.evaluation import Expression, call, constant, field, variable
-from rulewright.language.expressions.functions import fill, make_list
+from rulewright.language.expressions.functions import FUNCTIONS, fill, make_list
 from rulewright.language.expressions.parser import Syntax
 from rulewright.language.fields import ANY, BOOLEAN, DICE, INTEGER, LIST, NUMBER, TEXT, Type
 from rulewright.language.inputs import BOOLEANS
@@ -71,7 +71,7 @@ class Translation(Translator):
 
     def _unknown(self, node: Syntax, wanted: Type) -> Typed:
         name, hint = node.value, ""
-        if name in self.scope.context.functions or name in characters.FUNCTIONS:
+        if name in self.scope.context.functions or (name in FUNCTIONS and FUNCTIONS[name].reads):
             hint = f"if you mean the function, write {name}(...)"
         elif name in self.scope.program.tables:
             hint = f"to roll on the table, write draw({name})"

@@ -93,7 +93,3 @@ class Translator(ABC):
         name = Syntax("name", node.end - len(node.value), node.end)
         message = f"{self.source(node.parts[0])} has no field {quoted(node.value)}"
         return self.error(name, "unknown-field", message, suggest(node.value, known, "" if known else f"it is {noun}"))
-
-
-Special = tuple[str, tuple[int, ...], Callable[[Translator, Syntax], Typed]]
-"""A function with a lowering of its own: its usage, how many values it may take, and that lowering."""

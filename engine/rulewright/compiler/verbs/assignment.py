@@ -114,7 +114,10 @@ def _store(
         scope.report.error(target, "formula-field", message, "set the fields that it is worked out from")
     if (written := f"{translation.source(part.parts[0])}.{name}") in value.modified:
         message = f"a condition modifies {name}, so this would make a passing modifier permanent"
-        scope.report.error(target, "modified-value", message, f"read base({written}) instead of {written}")
+        excused = name in scope.context.newly_modified and not target.place.source.sealed_with
+        (scope.report.warn if excused else scope.report.error)(
+            target, "modified-value", message, f"read base({written}) instead of {written}"
+        )
     cast = scope.cast()
     change = call(make_list, who, call(sheets.base_value, cast, who, constant(name)), whole.tree)
     scope.emit(

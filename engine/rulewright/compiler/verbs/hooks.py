@@ -25,7 +25,7 @@ from .registry import lower_steps
 
 
 def lower_with_hooks(scope: Scope, steps: Sequence[Map], hooks: Sequence[Hook]) -> None:
-    done = 0
+    done, hooks = 0, sorted(hooks, key=lambda each: (each.start, each.end))
     for (start, end, replaces), here in groupby(hooks, lambda each: (each.start, each.end, "replace" in each.change)):
         if start < done:  # among steps that another feature replaces, which lowered it with them
             continue

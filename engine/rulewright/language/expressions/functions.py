@@ -1,9 +1,8 @@
 """The functions that an expression may call, each beside its signature."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
-from typing import NamedTuple
 
 from rulewright.language.budget import budget
 from rulewright.language.dice.terms import Dice
@@ -15,34 +14,12 @@ from rulewright.language.values import Number, Value, as_text
 
 from .dice_values import as_dice
 from .operators import number, occurrences, sequence, whole
+from .registry import FUNCTIONS as FUNCTIONS
+from .registry import built_in
 
 NUMBERS = Type("list", of=NUMBER)
-Result = Type | Callable[[Sequence[Type]], Type]
-
-
-class Function(NamedTuple):
-    usage: str
-    parameters: tuple[Type, ...]
-    result: Result
-    calculate: Callable[..., Value]
-    optional: int = 0
-    spreads: bool = False
-    """It takes one list, or that list's items as separate arguments."""
-
-
-FUNCTIONS: dict[str, Function] = {}
 FOLDS = ("sum", "min", "max", "any", "all")
 """Those whose result stays the same when the start of their list is replaced by its own result."""
-
-
-def _function(
-    usage: str, parameters: tuple[Type, ...], result: Result, optional: int = 0, spreads: bool = False
-) -> Callable[[Callable[..., Value]], Callable[..., Value]]:
-    def register(calculate: Callable[..., Value]) -> Callable[..., Value]:
-        FUNCTIONS[usage.partition("(")[0]] = Function(usage, parameters, result, calculate, optional, spreads)
-        return calculate
-
-    return register
 
 
 def _like_numbers(given: Sequence[Type]) -> Type:
@@ -67,38 +44,64 @@ def _some_numbers(given: tuple[Value, ...], user: str) -> Sequence[Number]:
     raise Fault(f"{user} needs at least one number, but the list is empty")
 
 
-@_function("floor(number)", (NUMBER,), INTEGER)
+@built_in("floor(number)", "Rounds down.", "{0}, rounded down", (NUMBER,), INTEGER)
 def _floor(value: Value) -> int:
     return math.floor(number(value, "floor"))
 
 
-@_function("ceil(number)", (NUMBER,), INTEGER)
+@built_in("ceil(number)", "Rounds up.", "{0}, rounded up", (NUMBER,), INTEGER)
 def _ceil(value: Value) -> int:
     return math.ceil(number(value, "ceil"))
 
 
-@_function("round(number)", (NUMBER,), INTEGER)
+@built_in(
+    "round(number)",
+    "Rounds to the nearest whole number. A half goes up.",
+    "{0}, rounded to the nearest",
+    (NUMBER,),
+    INTEGER,
+)
 def _round(value: Value) -> int:
     budget().spend(10)
     return math.floor(number(value, "round") + Fraction(1, 2))
 
 
-@_function("abs(number)", (NUMBER,), _like_numbers)
+@built_in("abs(number)", "The number without its sign.", "the size of {0}", (NUMBER,), _like_numbers)
 def _abs(value: Value) -> Value:
     return abs(number(value, "abs"))
 
 
-@_function("min(a, b, ...) or min(list)", (NUMBERS,), _like_numbers, spreads=True)
+@built_in(
+    "min(a, b, ...) or min(list)",
+    "The lowest of them.",
+    {2: "the lower of {0} and {1}", None: "the lowest of {all}"},
+    (NUMBERS,),
+    _like_numbers,
+    spreads=True,
+)
 def _min(*values: Value) -> Number:
     return min(_some_numbers(values, "min"))
 
 
-@_function("max(a, b, ...) or max(list)", (NUMBERS,), _like_numbers, spreads=True)
+@built_in(
+    "max(a, b, ...) or max(list)",
+    "The highest of them. max(0, x) keeps x from going below 0.",
+    {2: "the higher of {0} and {1}", None: "the highest of {all}"},
+    (NUMBERS,),
+    _like_numbers,
+    spreads=True,
+)
 def _max(*values: Value) -> Number:
     return max(_some_numbers(values, "max"))
 
 
-@_function("clamp(number, low, high)", (NUMBER, NUMBER, NUMBER), _like_numbers)
+@built_in(
+    "clamp(number, low, high)",
+    "The number, kept between the other two.",
+    "{0}, kept between {1} and {2}",
+    (NUMBER, NUMBER, NUMBER),
+    _like_numbers,
+)
 def _clamp(*values: Value) -> Number:
     value, low, high = _numbers(values, "clamp")
     if low > high:
@@ -106,7 +109,7 @@ def _clamp(*values: Value) -> Number:
     return max(low, min(value, high))
 
 
-@_function("sum(list)", (NUMBERS,), _like_numbers, spreads=True)
+@built_in("sum(list)", "Adds up a list.", "the sum of {all}", (NUMBERS,), _like_numbers, spreads=True)
 def _sum(*values: Value) -> Number:
     total: Number = 0
     for each in _numbers(values, "sum"):
@@ -114,28 +117,34 @@ def _sum(*values: Value) -> Number:
     return budget().number(total)
 
 
-@_function("len(list)", (LIST,), Type("integer", low=0))
+@built_in("len(list)", "How many items a list has.", "the number of {0}", (LIST,), Type("integer", low=0))
 def _len(values: Value) -> int:
     return len(values if type(values) in (tuple, str) else sequence(values, "len"))
 
 
-@_function("sorted(list)", (LIST,), _like_list)
+@built_in("sorted(list)", "The list, lowest first.", "{0}, in order", (LIST,), _like_list)
 def _sorted(values: Value) -> tuple[Value, ...]:
     budget().spend(2 * len(sequence(values, "sorted")))
     return tuple(sorted(values if all(type(each) is str for each in values) else _numbers((values,), "sorted")))
 
 
-@_function("any(list)", (LIST,), BOOLEAN)
+@built_in("any(list)", "Whether any item is true.", "any of {0}", (LIST,), BOOLEAN)
 def _any(values: Value) -> bool:
     return any(sequence(values, "any"))
 
 
-@_function("all(list)", (LIST,), BOOLEAN)
+@built_in("all(list)", "Whether every item is true.", "all of {0}", (LIST,), BOOLEAN)
 def _all(values: Value) -> bool:
     return all(sequence(values, "all"))
 
 
-@_function("range(first, last)", (INTEGER, INTEGER), Type("list", of=INTEGER))
+@built_in(
+    "range(first, last)",
+    "The whole numbers from the first to the last.",
+    "the numbers from {0} to {1}",
+    (INTEGER, INTEGER),
+    Type("list", of=INTEGER),
+)
 def _range(first: Value, last: Value) -> tuple[int, ...]:
     first, last = whole(first, "range"), whole(last, "range")
     if last - first >= budget().limits.list_size:
@@ -144,12 +153,18 @@ def _range(first: Value, last: Value) -> tuple[int, ...]:
     return tuple(range(first, last + 1))
 
 
-@_function("count(list, value)", (LIST, ANY), Type("integer", low=0))
+@built_in(
+    "count(list, value)",
+    "How many times the value is in the list.",
+    "how many of {0} are {1}",
+    (LIST, ANY),
+    Type("integer", low=0),
+)
 def _count(values: Value, value: Value) -> int:
     return occurrences(sequence(values, "count"), value)
 
 
-@_function("unique(list)", (LIST,), _like_list)
+@built_in("unique(list)", "The list without its repeats.", "{0}, each once", (LIST,), _like_list)
 def _unique(values: Value) -> Value:
     kept: tuple[Value, ...] = ()
     for each in sequence(values, "unique"):
@@ -164,23 +179,23 @@ def _how_many(count: Value, user: str) -> int:
     return int(count)
 
 
-@_function("highest(list, n)", (NUMBERS, INTEGER), _like_list)
+@built_in("highest(list, n)", "The highest n items.", "the highest {1} of {0}", (NUMBERS, INTEGER), _like_list)
 def _highest(values: Value, count: Value) -> Value:
     ranked = _sorted(sequence(values, "highest"))
     return ranked[max(0, len(ranked) - _how_many(count, "highest")) :]
 
 
-@_function("lowest(list, n)", (NUMBERS, INTEGER), _like_list)
+@built_in("lowest(list, n)", "The lowest n items.", "the lowest {1} of {0}", (NUMBERS, INTEGER), _like_list)
 def _lowest(values: Value, count: Value) -> Value:
     return _sorted(sequence(values, "lowest"))[: _how_many(count, "lowest")]
 
 
-@_function("dice_only(dice)", (DICE,), DICE)
+@built_in("dice_only(dice)", "The dice without their bonus.", "the dice of {0}", (DICE,), DICE)
 def _dice_only(dice: Value) -> Dice:
     return Dice(as_dice(dice).terms)
 
 
-@_function("max_roll(dice)", (DICE,), INTEGER)
+@built_in("max_roll(dice)", "The most that the dice can roll.", "the most that {0} can roll", (DICE,), INTEGER)
 def _max_roll(value: Value) -> Number:
     dice = as_dice(value)
     budget().spend(10 * len(dice.terms))
@@ -190,7 +205,7 @@ def _max_roll(value: Value) -> Number:
     return budget().number(sum(map(int, ends)) + dice.bonus)
 
 
-@_function("join(list, separator)", (LIST, TEXT), TEXT, optional=1)
+@built_in("join(list, separator)", "The items as one text.", "{0}", (LIST, TEXT), TEXT, optional=1)
 def _join(values: Value, separator: Value = ", ") -> str:
     if len(as_text(separator)) * (len(sequence(values, "join")) - 1) > budget().limits.text_length:
         raise exceeded(budget().limits, "text_length")
@@ -198,12 +213,19 @@ def _join(values: Value, separator: Value = ", ") -> str:
     return budget().text(as_text(separator).join(map(as_text, values)))
 
 
-@_function("label(word)", (ANY,), TEXT)
+@built_in("label(word)", "A word as people read it, with spaces.", "{0}", (ANY,), TEXT)
 def _label(word: Value) -> str:
     return fill(word).replace("_", " ")
 
 
-@_function("plural(number, 'one', 'many')", (NUMBER, TEXT, TEXT), TEXT, optional=1)
+@built_in(
+    "plural(number, 'one', 'many')",
+    "A number with its noun, as in 2 rounds.",
+    {2: "{0} {1}(s)", 3: "{0} {2}"},
+    (NUMBER, TEXT, TEXT),
+    TEXT,
+    optional=1,
+)
 def _plural(count: Value, one: Value, many: Value = None) -> str:
     return fill(number(count, "plural"), " ", one if count == 1 else many or fill(one, "s"))
 
