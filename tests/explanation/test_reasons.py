@@ -136,3 +136,19 @@ def test_a_summary_has_a_criticals_own_text():
 
 def test_a_steps_wording_calls_an_input_what_its_procedure_does(game):
     assert steps_of(program_of(game), "rest")[0]["text"] == "Follow “mend”, with healing = 3."
+
+
+def test_stock_characters_go_by_their_own_names_but_results_keep_the_inputs(game):
+    result = game.run("swing", {"attacker": {"like": "knight"}, "target": {"like": "cave bear"}}, dice=[1])
+    assert told(result).startswith("Knight swings at cave bear.\nCave bear's health: 30 → 29")
+    assert list(result.characters) == ["attacker", "target"]
+    twins = game.run("swing", {"attacker": {"like": "knight"}, "target": {"like": "knight"}}, dice=[1])
+    assert told(twins).startswith("Knight (attacker) swings at knight (target).")
+
+
+def test_no_one_is_called_who(game):
+    assert told(game.run("recharge", {"who": {}}, dice=[1], defaults=True)).splitlines()[1:] == [
+        "Try harder? no (the default)",
+        "The character waits.",
+    ]
+    assert game.run("recharge", {"who": {}}, dice=[1]).needs["text"] == "The character: Try harder?"

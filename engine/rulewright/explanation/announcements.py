@@ -17,8 +17,12 @@ from rulewright.play.names import (
     is_blank,
     is_state,
     person,
+    refills_each_round,
+    singular,
     with_object,
 )
+
+from .terms import Use
 
 _PLAIN_NEWS = re.compile(r"(.+? (?:is now|is no longer|now has|no longer has) )([^(0-9]+)")
 _PASSED = {
@@ -30,6 +34,7 @@ _PASSED = {
     "can't": "is again able to",
 }
 _STANDING = {
+    "arrived": "arrives",
     "out": "is out",
     "back": "is no longer out",
     "defeated": "is defeated",
@@ -96,13 +101,32 @@ def _detail(label: str, value: Value) -> str:
     return label if value is True else f"{label} {in_words(value)}"
 
 
-def change_in_words(program: Program, who: str, path: Path, old: Value, new: Value) -> str:
-    who, label = capitalised(who), field_label(program, path)
-    if type(new) is bool and type(old) is bool and old != new and len(path) == 1 and is_state(label):
-        return has_now(who, label, "now" if new else "no longer")
+def change_in_words(program: Program, who: str, path: Path, old: Value, new: Value, called: str = "") -> str:
+    who, label = capitalised(who), field_label(program, path, called)
+    state = _without_owner(program, path) if path[0] in program.characters.played_as else label * (len(path) == 1)
+    if type(new) is bool and type(old) is bool and old != new and is_state(state):
+        return has_now(who, state, "now" if new else "no longer")
     if old == new:
         return f"{who}'s {label}: still {in_words(new)}"
     return f"{who}'s {label}: {in_words(old)} → {in_words(new)}"
+
+
+def _without_owner(program: Program, path: Path) -> str:
+    return field_label(program, path, "…").removesuffix(" (…)")
+
+
+def use_in_words(program: Program, use: Use) -> str:
+    """ "Dragon uses Fire Breath on Ada and Bo, spending 1 action and 1 charge (0 left)"."""
+    others = [person(each) for each in use.targets]
+    aimed = f" on {listed(others, most=12)}" if others not in ([], [use.who]) else ""
+    spent = []
+    for cost in use.costs:
+        amount, label = cost.old - cost.new, _without_owner(program, cost.path)
+        if not cost.called and cost.path[0] in program.characters.conditions:  # another feature pays
+            label += f" of {condition_label(program, cost.path[0])}"
+        left = f" ({in_words(cost.new)} left)" if cost.new or not refills_each_round(program, cost.path) else ""
+        spent.append(f"{in_words(amount)} {singular(label) if amount == 1 else label}{left}")
+    return f"{capitalised(use.who)} uses {use.label}{aimed}" + (f", spending {listed(spent)}" if spent else "")
 
 
 def sheet_changes(program: Program, who: str, old: Record, new: Record) -> list[str]:

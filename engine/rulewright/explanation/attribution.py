@@ -8,13 +8,14 @@ from rulewright.play.recording import Computed, Step
 
 
 class Attribution:
-    """A house rule is named where it changes its base. What it only adds, as a kit adds procedures, goes unnamed."""
+    """A house rule is named where it changes its base. What it only adds goes unnamed, as does a bundled kit."""
 
     def __init__(self, program: Program) -> None:
-        self._names = {tree.place.source: str(tree.get("name", "")).strip() for tree in program.house_rules}
+        layers = {tree.place.source: str(tree.get("name", "")).strip() for tree in program.house_rules}
+        self._names = {each: name for each, name in layers.items() if not each.sealed_with or "house/" in each.name}
         self._first: dict[str, Source] = {}
-        """For each procedure, table and trigger: the file that brought it in."""
-        for kind in ("tables", "procedures"):
+        """For each procedure, table, feature and trigger: the file that brought it in."""
+        for kind in ("features", "tables", "procedures"):
             self._first |= {str(name): name.place.source for name in section(program.tree, kind)}
         conditions = section(program.tree, "conditions")
         for name in conditions:
@@ -38,7 +39,7 @@ class Attribution:
         """A procedure or a table of the house rule's own is its doing where one of its changes calls it."""
         source = step.mark.place.source if step and step.mark else None
         while step and step.mark and step.mark.place.source is source and source in self._names:
-            if self._first.get(step.mark.within, source) is not source:
+            if self._first.get(step.mark.feature or step.mark.within, source) is not source:
                 return self._names[source]
             step = step.call.step if step.call else None
         return ""

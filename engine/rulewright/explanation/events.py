@@ -7,9 +7,9 @@ from typing import Any
 from rulewright.characters.notices import standing_changes
 from rulewright.characters.state import Cast, Trigger
 from rulewright.language.captions import OPENING_VERBS
-from rulewright.language.differences import differences
-from rulewright.language.values import Value, Who
-from rulewright.play.names import capitalised, in_words, person
+from rulewright.language.differences import Path, differences
+from rulewright.language.values import Value, Who, is_number
+from rulewright.play.names import capitalised, in_words, person, refills_each_round
 from rulewright.play.recording import (
     Answered,
     Asked,
@@ -41,6 +41,7 @@ from .terms import (
     RowItem,
     Sum,
     Told,
+    Use,
     Verdict,
 )
 
@@ -59,6 +60,7 @@ class Reading(Facts):
         """By the place of an `if` or a loop, the author's line that stands for its test."""
         self._own_fields: dict[Call, dict[tuple[str, str], Value]] = {}
         """For each trigger under way, its condition's fields as they were last told."""
+        self._paying = False
         self._cast = run.task.cast
         self._changed_cast: Cast | None = None
         """As a step left it. Who is out is told once that step is over."""
@@ -87,7 +89,7 @@ class Reading(Facts):
             self._note_standing(call.cast, call.step)
         if isinstance(trigger := call.invoke.routine, Trigger) and trigger.condition and trigger.outputs:
             self._own_fields[call] = {(trigger.condition, name): call.fields[name] for name in trigger.outputs}
-        self._enter(call)
+        self._enter(call, call.cast or self._cast)
 
     def _return(self, event: Return) -> None:
         if self._changed_cast:
@@ -102,19 +104,23 @@ class Reading(Facts):
         known = self._own_fields[call]
         for path, old in known.items():
             if (fact := self.variables.get(path[1])) and fact.value != old:
-                change = self._add(Change, fact.step)
-                change.who, change.path, change.old, change.new = person(call.bearer), path, old, fact.value
-                change.also, change.muted, known[path] = [fact], fact.muted and not fact.said, fact.value
+                change = self._change(fact.step, call.bearer, path, old, fact.value)
+                change.also, known[path] = [fact], fact.value
+                change.muted |= fact.muted and not fact.said
                 fact.recorded = fact.grows and not _says_more(fact)
 
     def _computed(self, event: Computed) -> None:
         caption, step = event.caption, event.step
         role, name = caption.role, caption.subject
         if role == "test":
+            if step and step.mark and step.mark.verb == "feature" and not self._unclaimed:
+                return  # a change's `when`. If it holds, the change's own lines show it
             if not self._may_matter(event):
                 return
             name = ""
-        elif role in ("feature", "feature_end"):
+        elif role == "feature":
+            return self._used(event)
+        elif role == "feature_end":
             return None
         elif role == "row":
             return self._found_row(event)
@@ -126,10 +132,30 @@ class Reading(Facts):
         elif caption.kind == "notice":
             return self._announced(event)
         elif role == "part":
+            self._paying = caption.words == "cost"
             name = name.partition("[")[0].rpartition(".")[2]
         fact = self._make_fact(event, name)
         if step and step.mark and step.mark.verb != "set":
             self._place(fact, step, caption.kind == "skipped")
+
+    def _used(self, event: Computed) -> None:
+        use, (who, label) = self._add(Use, event.step), event.value
+        use.kind, use.feature, use.who, use.label = event.caption.words, event.caption.subject, person(who), label
+        use.needed = use.kind != "change"
+        if use.kind == "action" and event.step and event.step.call:
+            aimed = event.step.call.fields
+            use.targets = aimed.get("targets") or tuple(aimed.values())
+        self.context.begin_use(use)
+
+    def _change(self, step: Step | None, who: object, path: Path, old: Value, new: Value) -> Change:
+        change, group = self._add(Change, step), self.context.group
+        change.who, change.path, change.old, change.new = person(who), path, old, new
+        change.called = self.context.called(change.who, path[0])
+        if self._paying and group and group.use and is_number(new):
+            group.use.costs, change.muted = [*group.use.costs, change], True
+        elif step and step.mark and step.mark.title == "refill":
+            change.muted = refills_each_round(self.program, path)
+        return change
 
     def _announced(self, event: Computed) -> None:
         """A character's result, which needs a line only if none has worked it out."""
@@ -205,8 +231,7 @@ class Reading(Facts):
             for source in fact.also:
                 source.needed |= type(source.root.term) in (Sum, Bounded) and source.value == 0
         for path, was, now in changes:
-            change = self._add(Change, event.step)
-            change.who, change.path, change.old, change.new = person(who), path, was, now
+            change = self._change(event.step, who, path, was, now)
             if says_more:
                 change.fact, fact.needed = fact, True
             else:
@@ -214,6 +239,7 @@ class Reading(Facts):
             if (origin := fact.origin) and type(origin.term) is Sum and not _says_more(origin):
                 first = origin.leaves[0]
                 origin.recorded = type(first) is Named and (first.owner, first.value) == (change.who, was)
+        self._paying = False
 
     def _said(self, event: Said) -> None:
         sources, row = self._simplifier.facts_read_by(event.template), self._row
@@ -240,6 +266,11 @@ class Reading(Facts):
         known = not who or event.prompt.startswith(who) or (group and group.bearer == who and not group.loop)
         if self._cast and len(self._cast.characters) == 1 and who.islower():  # they are alone, and no one named them
             known = True
+        mark = event.step.mark if event.step else None
+        if mark and mark.verb == "feature":
+            label = self.program.characters.features[mark.feature].label
+            if label.lower() not in event.prompt.lower():
+                who, known = label if known else f"{who}, {label}", False
         answer = in_words(event.answer) + (" (the default)" if event.by_default else "")
         self._tell(event.step, "answer", f"{'' if known else capitalised(who) + ': '}{event.prompt.strip()} {answer}")
         self.variables.pop(event.ask.target, None)

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import TypeVar
 
-from rulewright.language.primitives import CAST, Routine
+from rulewright.characters.state import Cast
+from rulewright.language.primitives import CAST, Mark, Routine
 from rulewright.language.problems import Fault
 from rulewright.language.program import Program
 from rulewright.language.values import Record, Who
-from rulewright.play.names import VAGUE, Labels, amount_label, first_clear
+from rulewright.play.names import VAGUE, Labels, amount_label, chooses_actions, first_clear
 from rulewright.play.recording import Call, Computed, Return, Rolled, Step
 
 from .attribution import Attribution
@@ -18,6 +19,7 @@ from .folding import reference, summed
 from .grounds import grounds
 from .simplifier import Simplifier
 from .terms import (
+    TACTICS,
     Comparison,
     DiceItem,
     Die,
@@ -58,14 +60,14 @@ class Facts:
         self.items.append(item)
         return item
 
-    def _enter(self, call: Call) -> None:
+    def _enter(self, call: Call, cast: Cast | None) -> None:
         outer, inner = self.variables, {}
         self._callers.append((outer, self.labels, self._simplifier.rolls, self._unclaimed))
         if outer:
             for name, argument in call.invoke.arguments.items():
                 if type(tree := argument.tree) is ast.Name and tree.id in outer:
                     inner[name] = outer[tree.id]
-        self.context.enter(call)
+        self.context.enter(call, cast)
         self._use(inner, Labels(self.program, call.invoke.routine), {}, [])
         for name, fact in inner.items():
             if fact.role == "input" and fact.step is call.step and not fact.vague:
@@ -110,7 +112,10 @@ class Facts:
                 dice.value = event.value if roll.faces else throw.term.total(throw.kept)
                 if self._attribution:
                     dice.house_rule = dice.house_rule or self._attribution.of_options(roll.dice.reads)
-                self._unclaimed.append(dice)
+                if chooses_actions(self.program, self.context.routine):
+                    dice.title = TACTICS
+                else:
+                    self._unclaimed.append(dice)
                 terms.append((throw.term.sign, Die(dice.value, dice, "" if name in VAGUE else name)))
         if not terms:
             simplifier.rolls[roll.target] = Named(event.value, name, "", sources[0] if sources else None)
@@ -124,10 +129,11 @@ class Facts:
         formula, group, title = caption.formula, self.context.group, self.labels[name]
         root = formula.root if formula and role != "test" else None
         slack: Sequence[str] = ()
+        simplifier.feature = self.program.characters.features.get(step.mark.feature) if step and step.mark else None
         # Most formulas have nothing to simplify, and are told apart first for speed.
         if root and type(root.tree) is ast.Constant:
             fact = Fact(step, group, role, name, title, Named(event.value))
-        elif root and root.kind == "name":
+        elif root and type(root.tree) is ast.Name and root.kind == "name":
             copied = reference(self.variables.get(root.value), event.value, self.labels[root.value])
             self._copy(fact := Fact(step, group, role, name, title, copied), copied, "")
         elif formula and formula.is_plain_test and (sources := self._flags_read_by(event)) is not None:
@@ -147,11 +153,21 @@ class Facts:
                 fact.worked, fact.origin = True, None
         if role in ("set", "input") and formula and type(event.value) is bool:
             self._find_grounds(fact, event)
+        if role == "set" and group and group.use and group.use.kind != "action" and step and step.mark:
+            self._credit_feature(fact, step.mark, event)
         if role == "test" and caption.formula:
             fact.compound = caption.formula.root.kind == "logic"
         if event.target:
             self.variables[event.target] = fact
         return fact
+
+    def _credit_feature(self, fact: Fact, mark: Mark, event: Computed) -> None:
+        """Even a plain value has a line where a feature's change puts it in the place of the procedure's own."""
+        old, routine = self.variables.get(fact.name), self.context.routine
+        is_theirs = old or fact.name in routine.inputs or fact.name in routine.outputs
+        if mark.feature and is_theirs and fact.value != (old.value if old else event.read.get(fact.name, False)):
+            fact.by_feature, fact.worked, fact.origin = True, True, None
+            fact.needed |= type(fact.value) in (bool, Who)
 
     def _find_grounds(self, fact: Fact, event: Computed) -> None:
         """A flag that others are made from leaves it to them to say why it holds."""

@@ -24,8 +24,8 @@ def grounds(program: Program, tree: Tree, read: Variables, flags: Mapping[str, F
     match tree:
         case ast.BoolOp(ast.And(), parts):
             decisive = parts
-        case ast.BoolOp(_, [left, right]):
-            decisive = [left if value(left) else right]
+        case ast.BoolOp(_, parts):
+            decisive = [next(filter(value, parts))]
         case ast.IfExp(test, first, second):
             decisive = [first if value(test) else second]
         case ast.Name(name) if name in flags:

@@ -6,13 +6,15 @@ from rulewright.play.names import capitalised
 from rulewright.play.shapes import ExplanationLine
 
 from .summary import net_changes
-from .terms import Change, Group, Line, News
+from .terms import Change, Group, Line, News, Use
 
 _WORKED = ("dice", "sum", "test", "row")
 _MOST_LINES = 90
 _FIRST_LINES = 10
 _LAST_LINES = 6
 _MOST_NEWS = 40
+_MOST_CREDITED = 2
+"""Lines of a feature's change that each name it. More have a heading."""
 
 
 def shortened(program: Program, lines: list[Line]) -> list[Line]:
@@ -72,11 +74,16 @@ def under_headings(lines: list[Line]) -> list[ExplanationLine]:
         unheaded = groups[-1] if groups and groups[-1] not in headings else None
         groups = [group for group in groups if group in headings]
         for depth, group in enumerate(groups):
-            if opened[depth : depth + 1] != [group]:
+            if opened[depth : depth + 1] != [group] and not _is_announced(group):
                 made.append({"text": headings[group], "depth": depth, "steps": line.steps[:1], "kind": "heading"})
         opened = groups
         made.append(_finished(line, _in_place_of_heading(unheaded, line) if unheaded else line.text, len(groups)))
     return made
+
+
+def _is_announced(group: Group) -> bool:
+    """The line that says who uses what is its heading already."""
+    return group.use is not None and group.use.needed
 
 
 def _finished(line: Line, text: str, depth: int) -> ExplanationLine:
@@ -86,6 +93,8 @@ def _finished(line: Line, text: str, depth: int) -> ExplanationLine:
 
 
 def _in_place_of_heading(group: Group, line: Line) -> str:
+    if group.use:
+        return line.text if group.title.lower() in line.text.lower() else f"{line.text} ({group.title})"
     if group.loop is None and group.title:
         if _is_untitled(line):
             return f"{group.bearer}, {group.title}: {line.text}"
@@ -105,6 +114,11 @@ def _leaves_unnamed(group: Group, line: Line) -> bool:
 
 
 def _heading(group: Group, lines: list[Line]) -> str:
+    if group.use:
+        is_short = len(lines) <= _MOST_CREDITED and all(line.group is group for line in lines)
+        return "" if is_short and not _is_announced(group) else capitalised(f"{group.bearer}'s {group.title}:")
+    if group.loop and not group.is_for_character and type(lines[0].item) is Use:
+        return ""
     unnamed = [line for line in lines if _leaves_unnamed(group, line)]
     if group.loop is None and group.title:
         if len(lines) == 1 and _is_untitled(lines[0]):

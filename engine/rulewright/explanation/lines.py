@@ -4,14 +4,15 @@ from collections.abc import Mapping
 
 from rulewright.language.problems import listed
 from rulewright.language.values import is_number
-from rulewright.play.names import VAGUE, capitalised, field_label, in_words, is_blank
+from rulewright.play.names import VAGUE, capitalised, field_label, in_words, is_blank, refills_each_round
 from rulewright.play.shapes import ExplanationKind
 
-from .announcements import change_in_words, joined, notice_in_words
+from .announcements import change_in_words, joined, notice_in_words, use_in_words
 from .arithmetic import Phrasing, rolls
 from .events import Reading
 from .folding import ORDERINGS, luck_of
 from .terms import (
+    TACTICS,
     Bounded,
     Cell,
     Change,
@@ -28,6 +29,7 @@ from .terms import (
     RowItem,
     Sum,
     Told,
+    Use,
     Verdict,
     has_bare_number,
     is_bare,
@@ -73,8 +75,13 @@ class _Writer:
         if type(item) is DiceItem:
             if item.absorbed:
                 self._absorbed.append((len(self.lines), item))
+            elif item.title == TACTICS and self.lines and self.lines[-1].text.startswith(f"{TACTICS}: "):
+                self.lines[-1].text += f", {rolls(item)}"
             else:
                 self._add(item, "dice", _titled(item.title, rolls(item)))
+        elif type(item) is Use:
+            self._add(item, "heading", use_in_words(self.program, item))
+            self.lines[-1].joined = [each for each in item.costs if not refills_each_round(self.program, each.path)]
         elif type(item) is Told:
             earlier = self.lines.pop().steps if self.lines and _only_foretells(self.lines[-1], item) else []
             self._add(item, item.kind, item.text)
@@ -83,7 +90,7 @@ class _Writer:
         elif type(item) is RowItem:
             self._row(item)
         elif type(item) is Change:
-            text = change_in_words(self.program, item.who, item.path, item.old, item.new)
+            text = change_in_words(self.program, item.who, item.path, item.old, item.new, item.called)
             if item.fact and (why := Phrasing(field_label(self.program, item.path), item.who).why(item.fact)):
                 text += f", since {why}"
             self._add(item, "change", text)
@@ -141,16 +148,16 @@ class _Writer:
             if fact.grounds and not (term.reasons or fact.subsumed):
                 self._note(fact)
                 self._add(fact, "test", f"{fact.title}: yes, since {listed(fact.grounds)}")
-            elif term.reasons or fact.house_rule:
+            elif term.reasons or fact.attributed:
                 self._verdict(fact, term)
             return
-        if fact.recorded and not (fact.uses or fact.house_rule):
+        if fact.recorded and not (fact.uses or fact.attributed):
             fact.told = True
             return
         if type(term) is Bounded and not (fact.value or fact.said or fact.uses) and _left_over(fact):
             return
         bare = type(term) is Named or (type(term) is Phrase and not term.words)
-        if bare and not (fact.reasons or fact.house_rule or (fact.role == "set" and _is_news(fact))):
+        if bare and not (fact.reasons or fact.attributed or (fact.role == "set" and _is_news(fact))):
             return
         phrasing = Phrasing(fact.title)
         if roll := self._roll_to_take_in(fact):
@@ -179,7 +186,7 @@ class _Writer:
         if not (type(roll) is Fact and type(roll.term) is Die and roll.group is fact.group and not fact.spans_passes):
             return None
         term = roll.term.dice.throw.term
-        plain = not (term.modifiers or fact.reasons or fact.qualifier or roll.reasons or roll.house_rule)
+        plain = not (term.modifiers or fact.reasons or fact.qualifier or roll.reasons or roll.attributed)
         reads = [leaf for leaf in fact.leaves if type(leaf) is Named and leaf.origin is roll]
         return roll if plain and term.number <= 2 and len(reads) == 1 else None
 
@@ -224,7 +231,7 @@ class _Writer:
         source = reason.left.origin if type(reason.left) is Named else None
         if not (source and self.lines and (line := self.lines[-1]).item is source and source.group is test.group):
             return False
-        if source.house_rule or source.reasons or source.value != reason.left.value:
+        if source.attributed or source.reasons or source.value != reason.left.value:
             return False
         answer = in_words(test.value)
         if not named:
@@ -279,7 +286,7 @@ def _rests_on(item: Item, total: Item | None) -> bool:
 def _only_foretells(line: Line, told: Told) -> bool:
     """ "Fury: yes" says no more than the "Fury!" that follows it."""
     test = line.item
-    if not (type(test) is Fact and line.kind == "test" and test.value is True and not test.house_rule):
+    if not (type(test) is Fact and line.kind == "test" and test.value is True and not test.attributed):
         return False
     return bool(test.title) and test.title.lower() == told.text.strip("!. ").lower()
 

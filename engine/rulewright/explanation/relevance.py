@@ -93,7 +93,7 @@ def _need_sources(fact: Fact) -> None:
 def _take_in(fact: Fact) -> None:
     """A sum that only this fact uses is put in its line, if that stays short."""
     fact.size = max(2, len(fact.leaves))  # so that no line can take in others without end
-    if fact.muted or type(fact.term) in (Phrase, Chosen, Verdict):
+    if fact.muted or fact.by_feature or type(fact.term) in (Phrase, Chosen, Verdict):
         return
     for leaf in fact.leaves:
         if type(leaf) is not Named or not (source := leaf.origin) or source.uses != 1 or not _can_be_taken_in(source):
@@ -108,7 +108,7 @@ def _take_in(fact: Fact) -> None:
 
 
 def _can_be_taken_in(fact: Fact) -> bool:
-    if type(fact.term) not in (Sum, Product) or fact.pinned or fact.muted or fact.reasons or fact.house_rule:
+    if type(fact.term) not in (Sum, Product) or fact.pinned or fact.muted or fact.reasons or fact.attributed:
         return False
     if fact.row or any(type(leaf) is Die and leaf.dice.absorbed for leaf in fact.leaves):
         return False

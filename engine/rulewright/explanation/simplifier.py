@@ -4,6 +4,7 @@ import ast
 from collections.abc import Callable, Mapping
 
 from rulewright.characters.sheets import base_value
+from rulewright.characters.state import Feature
 from rulewright.language.captions import Part
 from rulewright.language.dice.terms import Dice
 from rulewright.language.expressions.evaluation import Expression
@@ -41,6 +42,8 @@ class Simplifier:
     reasons: list[Comparison]
     slack: list[str]
     """The variables that were limits, and did not bite."""
+    feature: Feature | None = None
+    """The one whose step it is, and whose fields it can read by name."""
     flag = ""
     """The name of a flag that chose one side of an `a if c else b`."""
     passed = ""
@@ -62,6 +65,8 @@ class Simplifier:
             return Named(tree.value)
         if part.kind == "name":
             name = part.value
+            if self.feature and type(tree) is not ast.Name:
+                return Named(self._value(part), self.program.label_of(name, self.feature.fields.get(name)))
             if (fact := self.variables.get(name)) is None:
                 return Named(self.read[name], self.labels[name])
             return reference(fact, self.read[name], self.labels[name])

@@ -6,17 +6,19 @@ from rulewright.language.program import Program
 from rulewright.play.names import capitalised, person
 
 from .announcements import change_in_words, joined, notice_in_words
-from .terms import Change, Line, News, RowItem, Told
+from .terms import Change, Line, News, RowItem, Told, Use
 
 _MOST_NARRATION = 12
 
 
 def summary_of(program: Program, lines: Sequence[Line]) -> list[str]:
-    """The text of any table's row, the last narration about each target and of all, and each character's changes."""
+    """What was used, any table's text, the last narration about each target and of all, and then the changes."""
     said: dict[object, str] = {}
     for line in lines:
         if type(item := line.item) is RowItem and item.text:
             said[item] = item.text
+        elif type(item) is Use and not (item.group and any(each.use for each in item.group.outwards())):
+            said[item] = line.text
         elif type(item) is Told and item.is_narration:
             groups = list(item.group.outwards()) if item.group else []
             about = next((each.bearer for each in groups if each.is_for_character), None)
@@ -37,11 +39,11 @@ def net_changes(program: Program, lines: Sequence[Line]) -> list[tuple[str, Line
     for line in lines:
         for item in (line.item, *line.joined):
             if type(item) is Change:
-                changes.setdefault((item.who, item.path), []).append(item)
+                changes.setdefault((item.who, (item.path, item.called)), []).append(item)
             elif type(item) is News and line.kind == "change":
                 news.setdefault((person(item.notice.who), item.notice.condition), []).append(item)
     found = [
-        (who, _line(change_in_words(program, who, own[0].path, own[0].old, own[-1].new), own[-1]))
+        (who, _line(change_in_words(program, who, own[0].path, own[0].old, own[-1].new, own[0].called), own[-1]))
         for (who, _), own in changes.items()
         if own[0].old != own[-1].new
     ]

@@ -8,6 +8,9 @@ from rulewright.language.values import Value
 from rulewright.play.recording import Step, Throw
 from rulewright.play.shapes import ExplanationKind
 
+TACTICS = "tactics"
+"""The title of dice that only choose an action or its target."""
+
 
 class Term:
     __slots__ = ("value",)
@@ -150,19 +153,21 @@ class Loop:
 
 
 class Group:
-    """The lines of a trigger, or of one pass of a loop, which stand under a heading."""
+    """The lines of a trigger, of a feature's use, or of one pass of a loop, which stand under a heading."""
 
     bearer = ""
     is_for_character = False
     """It is a pass of a loop over characters, as each target of a spell has."""
     moment = ""
+    feature = ""
+    use: "Use | None" = None
 
     def __init__(self, within: "Group | None", step: Step | None, title: str, loop: Loop | None = None) -> None:
         self.within = within
         self.step = step
         self.title = title
         self.loop = loop
-        """None for a trigger."""
+        """None unless it is a pass."""
         if loop:
             self.number = loop.passes = loop.passes + 1
 
@@ -180,12 +185,19 @@ class Item:
     muted = False
     """An `explain` stands in its place."""
     house_rule = ""
+    by_feature = False
+    """A feature's change set it, in the middle of another's steps."""
     also: Sequence["Fact"] = ()
     """What it rests on without printing it, which must therefore have a line of its own."""
 
     def __init__(self, step: Step | None, group: Group | None) -> None:
         self.step = step
         self.group = group
+
+    @property
+    def attributed(self) -> bool:
+        """Its line says whose doing it is, so it must have one."""
+        return self.by_feature or bool(self.house_rule)
 
 
 class Fact(Item):
@@ -323,15 +335,28 @@ class Change(Item):
     needed = True
     who: str
     path: tuple[str, ...]
+    called = ""
+    """The character's own name for the feature whose field it is."""
     old: Value
     new: Value
     fact: Fact | None = None
     """The formula that gave the new value, if there is more to it than the two values show."""
 
 
+class Use(Item):
+    """A character uses a feature. A plain `change` costs nothing and is not chosen, so it is not announced."""
+
+    kind: str
+    who: str
+    feature: str
+    label: str
+    targets: Sequence[Value] = ()
+    costs: Sequence[Change] = ()
+
+
 class Line:
     joined: Sequence[Item] = ()
-    """Later news that it tells as well."""
+    """Other news and changes that it tells as well."""
 
     def __init__(self, text: str, kind: ExplanationKind, item: Item | None, group: Group | None, steps: list[int]):
         self.text = text

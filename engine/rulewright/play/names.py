@@ -5,7 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from itertools import takewhile
 
-from rulewright.characters.state import Trigger
+from rulewright.characters.features import label_of
+from rulewright.characters.state import POSITION, REFILLS, TURN_EVENTS, Character, Trigger
 from rulewright.language.captions import Caption
 from rulewright.language.dice.terms import Dice
 from rulewright.language.expressions.parser import reads_as_dice
@@ -62,13 +63,16 @@ def condition_label(program: Program, name: str) -> str:
     return program.characters.conditions[name].label
 
 
-def field_label(program: Program, path: Sequence[str]) -> str:
-    """A sheet's `armour.body` is "body armour", and a condition's `dying.failures` is "failures (dying)"."""
+def field_label(program: Program, path: Sequence[str], called: str = "") -> str:
+    """A sheet's `armour.body` is "body armour", and a condition's `dying.failures` is "failures (dying)".
+
+    `called` is a character's own name for a feature.
+    """
     rules, (first, *deeper) = program.characters, path
     if first in rules.sheet:
         labels, fields = [program.label_of(first, rules.sheet[first])], rules.sheet[first].type.fields
     else:
-        labels, fields = [condition_label(program, first)], rules.conditions[first].fields
+        labels, fields = [called or condition_label(program, first)], rules.conditions[first].fields
         labels = [f"({labels[0]})"] if deeper else labels
     if deeper and first in rules.sheet and rules.sheet[first].type.table:
         return f"{labels[0]} {program.label_of(deeper[-1], fields.get(deeper[-1]))}"
@@ -92,10 +96,33 @@ def with_object(label: str, fields: Iterable[Value]) -> str:
     return f"{label} the {in_words(words[0])}" if len(words) == 1 and MODAL.match(label) else label
 
 
-def trigger_label(program: Program, trigger: Trigger, variables: Mapping[str, Value]) -> str:
-    if trigger.condition:
-        return with_object(condition_label(program, trigger.condition), map(variables.get, trigger.outputs))
-    return program.characters.events[trigger.event].label
+def trigger_label(program: Program, trigger: Trigger, variables: Mapping[str, Value], bearer: Character | None) -> str:
+    """A feature goes by the bearer's own name for it, and is told from others of its kind by its fields."""
+    rules = program.characters
+    if trigger.condition is None or trigger.condition == REFILLS:
+        return rules.events[trigger.event].label
+    if bearer and trigger.condition in rules.played_as:
+        held = [each for each in bearer.conditions if each.name == trigger.condition]
+        alike = (each for each in held if all(each.fields[name] == variables[name] for name in trigger.outputs))
+        return label_of(rules, next(alike, held[0]))
+    return with_object(condition_label(program, trigger.condition), map(variables.get, trigger.outputs))
+
+
+def is_action(routine: Routine) -> bool:
+    return POSITION in routine.inputs
+
+
+def chooses_actions(program: Program, routine: Routine) -> bool:
+    """Any dice that it rolls are those of `aim` and `wise`."""
+    return routine is program.characters.act or "$chosen" in routine.inputs
+
+
+def refills_each_round(program: Program, path: Sequence[str]) -> bool:
+    """Such a field counts actions, and no one needs telling each time that it comes back."""
+    rules = program.characters
+    feature = rules.played_as.get(path[0])
+    events = feature.refills.get(path[1], ()) if feature and len(path) > 1 else rules.refills.get(path[0], ())
+    return any(event in TURN_EVENTS for event in events)
 
 
 def first_clear(program: Program, names: Iterable[str | None]) -> str | None:
@@ -111,7 +138,8 @@ def first_clear(program: Program, names: Iterable[str | None]) -> str | None:
 
 def own_name(program: Program, routines: Iterable[Routine]) -> str | None:
     """That of the first of these procedures or tables whose name is clear; failing that, the plainest word for it."""
-    own = takewhile(lambda each: not isinstance(each, Trigger), routines)  # a trigger's callers only set it off
+    # The callers of a trigger or an action only set it off.
+    own = takewhile(lambda each: not (isinstance(each, Trigger) or is_action(each)), routines)
     names = [each.name for each in own if each.name in program.procedures or each.name in program.tables]
     return first_clear(program, names) or (
         program.label_of(max(names[0].split("_"), key=_VAGUE_WORDS.__contains__)) if names else None

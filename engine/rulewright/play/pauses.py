@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import cast
 
-from rulewright.characters.state import Trigger
+from rulewright.characters.features import label_at
+from rulewright.characters.state import POSITION, Cast, Trigger
 from rulewright.language.captions import Caption, Part
 from rulewright.language.dice.supply import OutOfDice
 from rulewright.language.fields import NO_DEFAULT
@@ -11,7 +12,18 @@ from rulewright.language.primitives import CAST, Ask, Assign, Branch, Mark, Roll
 from rulewright.language.program import Program
 from rulewright.language.values import Value, Who, to_json, to_python
 
-from .names import VAGUE, amount_label, capitalised, first_clear, label_in, own_name, person, trigger_label
+from .names import (
+    VAGUE,
+    amount_label,
+    capitalised,
+    chooses_actions,
+    first_clear,
+    is_action,
+    label_in,
+    own_name,
+    person,
+    trigger_label,
+)
 from .recording import Variables
 from .shapes import AnswerNeeded, DiceNeeded, Needs
 
@@ -44,7 +56,7 @@ def dice_needed(program: Program, roll: Roll, lack: OutOfDice, positions: Sequen
 def answer_needed(
     program: Program, ask: Ask, prompt: str, default: Value, who: str | None, positions: Sequence[Position]
 ) -> AnswerNeeded:
-    """The author's question says what is asked, so only a trigger, which comes unbidden, is named beside it."""
+    """The author's question says what is asked, so only a trigger or a feature is named beside it."""
     cause = _cause(program, positions)
     needs = cast(AnswerNeeded, ask.type.to_json())
     needs |= {
@@ -71,7 +83,18 @@ def _addressed(who: str | None, why: str | None, asked: str) -> str:
 
 
 def _cause(program: Program, positions: Sequence[Position]) -> str | None:
-    return next((trigger_label(program, each, own) for each, _, own in positions if isinstance(each, Trigger)), None)
+    """The innermost trigger or feature that is under way."""
+    rules = program.characters
+    everyone: Cast | None = next((frame[CAST] for _, _, frame in positions if CAST in frame), None)
+    for routine, mark, own in positions:
+        if isinstance(routine, Trigger):
+            return trigger_label(program, routine, own, everyone and everyone.character(own["self"]))
+        if chooses_actions(program, routine):
+            return "tactics"
+        if mark and mark.feature:
+            in_action = everyone and is_action(routine) and mark.feature == routine.name
+            return label_at(own[CAST], own["self"], own[POSITION]) if in_action else rules.features[mark.feature].label
+    return None
 
 
 def _own_name(program: Program, positions: Sequence[Position]) -> str | None:
@@ -85,7 +108,10 @@ def _purposes(program: Program, roll: Roll, positions: Sequence[Position]) -> li
     caption = next(_captions(steps[:1], after=roll), None)
     if not steps:  # an expression that was typed alone, such as an order's
         caption = next((each.caption for each in reversed(routine.body) if isinstance(each, Assign)), None)
-    within = next((at + 1 for at, (each, _, _) in enumerate(positions) if isinstance(each, Trigger)), None)
+    if chooses_actions(program, routine):
+        return [cause]
+    bounds = (at + 1 for at, (each, _, _) in enumerate(positions) if isinstance(each, Trigger) or is_action(each))
+    within = next(bounds, None)
     ids = [step.mark.id for position in positions[:within] for step in _steps(position)]
     if caption and caption.role == "key":
         return [cause, program.label_of(caption.subject)]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from rulewright.characters.notices import Notice, in_words
-from rulewright.characters.state import Cast, Trigger
+from rulewright.characters.state import POSITION, Cast, Trigger
 from rulewright.language.budget import Budget
 from rulewright.language.captions import Caption
 from rulewright.language.dice.terms import Dice, Term
@@ -42,7 +42,7 @@ class Call:
     """Whose trigger it is, or is part of."""
     cast: Cast | None
     fields: Variables
-    """For a trigger, those of its condition."""
+    """For a trigger, those of its condition. For an action, whom it is aimed at."""
 
 
 @dataclass(slots=True, eq=False)
@@ -232,6 +232,8 @@ class Recording(Observer):
         bearer = caller.bearer if caller else None
         if isinstance(routine, Trigger):
             bearer, fields = str(frame["self"]), {name: frame[name] for name in routine.outputs}
+        elif POSITION in routine.inputs:
+            fields = {name: frame[name] for name in ("target", "targets") if name in routine.inputs}
         self._call = Call(invoke, self._step, caller, bearer, frame.get(CAST), fields)
         self._own_step = None
         self.events.append(self._call)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from rulewright.characters.state import Trigger
+from rulewright.characters.state import REFILLS, TURN_EVENTS, Trigger
 from rulewright.language.captions import TraceKind
 from rulewright.language.problems import shorten
 from rulewright.language.values import Value, as_answer, as_text, as_written, to_json
@@ -99,7 +99,9 @@ class _Writer:
         if self._bearer:
             entry["character"] = self._bearer
             if step.call and isinstance(trigger := step.call.invoke.routine, Trigger):
-                entry["trigger"] = {"condition": trigger.condition, "event": trigger.event}
+                feature = self.program.characters.played_as.get(trigger.condition or "")
+                owner = feature.name if feature else None if trigger.condition == REFILLS else trigger.condition
+                entry["trigger"] = {"condition": owner, "event": trigger.event}
         self.entries.append(entry)
         if self._rolled:
             self._rolled = {}
@@ -108,12 +110,16 @@ class _Writer:
             raise _Full
 
     def computed(self, event: Computed) -> None:
-        if event.step is None or event.caption.role in ("unseen", "cast", "feature", "feature_end"):
+        if event.step is None or event.caption.role in ("unseen", "cast", "feature_end"):
             return
+        if event.caption.role == "feature":
+            return self._used(event, self.entries[event.step.index])
         entry, sets, value = self.entries[event.step.index], event.caption.sets, event.value
         filled, kind, lines, length = worded(self.program, event, self._rolled)
         if filled:
             entry["expression"] = f"{entry['expression']}; {filled}" if entry["expression"] else filled
+        if event.step.mark and event.step.mark.title == "refill" and entry["trigger"]["event"] in TURN_EVENTS:
+            kind = "detail"
         # A step that was skipped matters if its note says what it would have done.
         shown = kind != "detail" and (kind != "skipped" or bool(entry["note"]))
         for text in lines:
@@ -126,6 +132,13 @@ class _Writer:
         self.room -= length
         if self.room < 0:
             raise _Full
+
+    def _used(self, event: Computed, entry: TraceEntry) -> None:
+        who, label = event.value
+        if event.caption.words == "change":
+            self.line(entry, "call", f"{who}'s {label}:")
+        else:
+            self.line(entry, "notice", f"{who} uses {label}")
 
     def rolled(self, event: Rolled) -> None:
         self._rolled[event.roll.target] = value = event.value
