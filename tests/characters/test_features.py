@@ -312,3 +312,9 @@ examples:
 """
     ran = cli(["test", house(folder, body)])
     assert ran.code == 0 and "6 passed" in ran.out, ran
+
+
+def test_a_feature_knows_what_its_bearer_calls_it(folder):
+    body = 'changes: [{in: strike, at: start, steps: [{say: "{self} uses {own_name()}."}]}]\n'
+    fight = table(rulewright.load(house(folder, body)), us={"Ada": {"like": "rogue"}}, them={"Ork": {}})
+    assert fight.run("take_turn", {"who": "Ada"}).narration == ["Ada uses Rapier."]

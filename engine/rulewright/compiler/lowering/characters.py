@@ -14,7 +14,7 @@ from rulewright.language.expressions.evaluation import Expression, Tree, call, c
 from rulewright.language.expressions.operators import item_of, with_item
 from rulewright.language.expressions.parser import Syntax
 from rulewright.language.expressions.registry import lowered
-from rulewright.language.fields import BOOLEAN, CHARACTER, Type
+from rulewright.language.fields import BOOLEAN, CHARACTER, TEXT, Type
 from rulewright.language.primitives import Assign
 
 from .translator import UNKNOWN, Translator, Typed
@@ -132,6 +132,14 @@ def _base_of(translation: Translator, inner: Syntax) -> Typed:
 def _full(translation: Translator, node: Syntax) -> Typed:
     tree, found = _full_of(translation, node.parts[0])
     return translation.show(node, tree), found
+
+
+@lowered("own_name()", "In a feature's action or change: what this character calls it, as in Bite.", "its name", 0)
+def _own_name(translation: Translator, node: Syntax) -> Typed:
+    if translation.scope.inside is None:
+        message = "own_name() has a meaning only in a feature's action or change"
+        return translation.error(node, "wrong-argument", message, "write the name as text")
+    return translation.show(node, call(features.label_at, *translation.scope.inside.about[:3])), TEXT
 
 
 def _full_of(translation: Translator, inner: Syntax) -> Typed:
