@@ -318,3 +318,22 @@ def test_a_feature_knows_what_its_bearer_calls_it(folder):
     body = 'changes: [{in: strike, at: start, steps: [{say: "{self} uses {own_name()}."}]}]\n'
     fight = table(rulewright.load(house(folder, body)), us={"Ada": {"like": "rogue"}}, them={"Ork": {}})
     assert fight.run("take_turn", {"who": "Ada"}).narration == ["Ada uses Rapier."]
+
+
+def test_a_rider_joins_the_shared_steps_only_for_the_feature_in_use(folder):
+    body = """
+types:
+  uses: {type: integer, default: 1, refills: rest}
+features:
+  sting:
+    like: strike
+    fields: {venom: uses}
+    changes: [{in: sting, at: end, cost: {venom: 1}, steps: [{call: hurt, with: {harm: 10}}]}]
+"""
+    stings = {"Left": {"is": "sting", "damage": 1}, "Right": {"is": "sting", "damage": 1}}
+    rules = rulewright.load(house(folder, body))
+    wasp = table(rules, us={"Ada": {}}, them={"Wasp": {"actions": 2, "features": stings}})
+    assert sheets(wasp.run("take_turn", {"who": "Wasp"}))["Ada"] == 20 - 11 - 1
+    assert wasp.event("rest").characters["Wasp"]["features"]["Left"]["venom"] == 1
+    ork = table(rules, us={"Ada": {}}, them={"Ork": {"features": {"fist": {"damage": 1}, **stings}}})
+    assert sheets(ork.run("take_turn", {"who": "Ork"}))["Ada"] == 19

@@ -37,7 +37,7 @@ def declare_characters(context: Context) -> None:
             rules.round_seconds = 1
     declare_events(context)
     sheet = section(tree, "sheet")
-    rules.sheet = read_fields(context, sheet)
+    rules.sheet = read_fields(context, sheet, may_refill=True)
     stored = [name for name in rules.sheet if "formula" not in section(sheet, name)]
     declare_defaults(context, stored)
     rules.stored = {name: rules.sheet[name] for name in stored}

@@ -25,9 +25,12 @@ def is_true(mapping: Map, key: str) -> bool:
     return BOOLEANS.get(mapping.get(key, "").lower(), False)
 
 
-def read_fields(context: Context, declared: Map) -> dict[str, Field]:
+def read_fields(context: Context, declared: Map, may_refill: bool = False) -> dict[str, Field]:
     for name in declared:
         check_name(name, context.report)
+        if not may_refill and "refills" in section(declared, name):
+            message = "only a whole field of the sheet, or of a feature, can refill"
+            context.report.error(declared[name].key("refills"), "bad-field", message, "move it there, or take it away")
     return {str(name): read_field(context, node)._replace(origin=name) for name, node in declared.items()}
 
 

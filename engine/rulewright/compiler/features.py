@@ -7,7 +7,7 @@ from rulewright.characters.picking import OWN_KEYS
 from rulewright.characters.state import REFILLS, Condition, Feature, Trigger, full_name
 from rulewright.language.expressions.evaluation import Expression, call, constant, variable
 from rulewright.language.fields import CHARACTER, Field
-from rulewright.language.nodes import Map, items, section, text_at
+from rulewright.language.nodes import Map, Node, Text, items, section, text_at
 from rulewright.language.primitives import CAST, Assign, Branch, Mark
 
 from .checks.names import check_name
@@ -26,7 +26,7 @@ def declare_features(context: Context) -> None:
     rules.refills = _refills(context, sheet)
     for name in rules.refills.keys() - rules.stored.keys():
         hint = "refill the fields that it is worked out from"
-        context.report.error(sheet[name].key("refills"), "formula-field", f"{name} is worked out by a formula", hint)
+        context.report.error(sheet.key(name), "formula-field", f"{name} is worked out by a formula", hint)
         del rules.refills[name]
     if rules.refills:
         rules.conditions[REFILLS] = _condition(REFILLS, "refills", "", _full(rules.sheet, rules.refills))
@@ -34,7 +34,10 @@ def declare_features(context: Context) -> None:
     for name, node in context.features.items():
         check_name(name, context.report)
         context.damaged |= node.damaged
-        fields, refills = read_fields(context, section(node, "fields")), _refills(context, section(node, "fields"))
+        fields, refills = (
+            read_fields(context, section(node, "fields"), True),
+            _refills(context, section(node, "fields")),
+        )
         for key in (key for key in section(node, "fields") if key in (*OWN_KEYS, "self")):
             context.report.error(key, "bad-name", f"{key} already has a meaning in a feature", "choose another name")
         label, description = (str(node.get(key, "")).strip() for key in ("label", "description"))
@@ -61,12 +64,23 @@ def _full(fields: dict[str, Field], refills: dict[str, tuple[str, ...]]) -> dict
 
 def _refills(context: Context, declared: Map) -> dict[str, tuple[str, ...]]:
     known = tuple(context.program.characters.events)
-    written = {str(name): items(section(declared, name), "refills") for name in declared}
+    written = {str(name): _events(section(context.program.tree, "types"), node) for name, node in declared.items()}
     found = {
         name: tuple(str(each) for each in events if context.check_event(each, known))
         for name, events in written.items()
     }
     return {name: events for name, events in found.items() if events}
+
+
+def _events(types: Map, node: Node) -> list[Text]:
+    """A field's own `refills`, or else its type's."""
+    for _ in range(len(types) + 1):
+        if isinstance(node, Map) and "refills" in node:
+            return items(node, "refills")
+        if (name := node.get("type") if isinstance(node, Map) else node) not in types:
+            break
+        node = types[name]
+    return []
 
 
 def emit_refills(scope: Scope, feature: Feature, event: str) -> None:

@@ -104,6 +104,10 @@ class Hook(NamedTuple):
     change: Map
     start: int
     end: int
+    within: frozenset[str] = frozenset()
+    """Where features share their steps: those in whose use it comes in. Empty for all."""
+    is_own: bool = False
+    """It is a change to the feature's own action."""
 
 
 Node = Text | Map | Seq

@@ -6,7 +6,7 @@ from typing import Any
 from rulewright.language.nodes import Hook, Map, Node, Report, Seq, Text, items, section, seq_at
 from rulewright.language.problems import listed, quoted, suggest
 
-from .feature_nodes import spelt_out
+from .feature_nodes import lineage, spelt_out
 from .layers import Layer
 
 POSITIONS = ("before", "after", "replace", "at")
@@ -22,8 +22,7 @@ class _Replaced(Map):
 class _Marker(Map):
     """Holds the place of one end of a feature's change until the lists of steps are final."""
 
-    feature: str
-    change: Map
+    hook: Hook
     closes: bool
 
 
@@ -42,19 +41,32 @@ class Changes:
                 self.tree.damaged = True
 
     def finish(self) -> None:
-        for name, feature in spelt_out(self.tree, self.report).items():
+        features = spelt_out(self.tree, self.report)
+        for name, feature in features.items():
             for change in items(feature, "changes"):
                 if not change.damaged:
-                    self._hook(str(name), change)
+                    self._hook(*self._aimed(features, Hook(str(name), change, 0, 0)))
         for steps in self.touched:
             for each in list(_lists(steps)):
                 each[:] = _flattened(each)
         for each in {id(each): each for steps in self.touched for each in _lists(steps)}.values():
             _take_hooks_out(each)
 
-    def _hook(self, feature: str, change: Map) -> None:
+    def _aimed(self, features: Map, hook: Hook) -> tuple[Hook, list[Seq]]:
+        """With the steps that it is in. A feature's may be those of one that it is like."""
+        written = hook.change["in"]
+        name = written.removeprefix("features.")
+        steps = section(section(features, name), "action").get("steps")
+        if not isinstance(steps, Seq) or written in section(self.tree, "procedures"):
+            return hook, self._target(written)
+        if any(each is hook.change for each in items(section(section(self.tree, "features"), name), "changes")):
+            return hook._replace(within=frozenset([hook.feature]), is_own=True), [steps]
+        return hook._replace(within=frozenset(each for each in features if name in lineage(features, each))), [steps]
+
+    def _hook(self, hook: Hook, lists: list[Seq]) -> None:
         """A feature's change is no part of the steps, since it is only for those who have the feature."""
-        if not (position := self._position(change)) or not (lists := self._target(change["in"])):
+        change = hook.change
+        if not (position := self._position(change)) or not lists:
             return
         self.touched += lists
         anchor = change[position]
@@ -70,7 +82,7 @@ class Changes:
         for steps, at in places:
             for closes in (False, True):
                 marker = _Marker()
-                marker.place, marker.feature, marker.change, marker.closes = change.place, feature, change, closes
+                marker.place, marker.hook, marker.closes = change.place, hook, closes
                 steps.insert(at + closes * (1 + (position == "replace")), marker)
 
     def _anchor(self, lists: list[Seq], anchor: Text) -> tuple[Seq, int] | None:
@@ -130,7 +142,8 @@ class Changes:
             targets[table_name] = [row["steps"] for row in rows if isinstance(row, Map) and "steps" in row]
         for feature, entry in section(self.tree, "features").items():
             if isinstance(entry, Map):
-                own: Any = [each.get("steps") for each in (section(entry, "action"), *items(entry, "changes"))]
+                holders = [section(entry, "action")] if entry.keys() & {"action", "like"} else items(entry, "changes")
+                own: Any = [each.get("steps") for each in holders]
                 targets |= {f"features.{feature}": own, feature: targets.get(feature) or own}
                 targets |= {f"{feature}.{event}": [steps] for event, steps in section(entry, "triggers").items()}
         targets |= {event: [steps] for event, steps in section(self.tree, "triggers").items()}
@@ -141,7 +154,9 @@ class Changes:
         short = name.removeprefix("conditions.").replace(".triggers.", ".")
         if short not in targets and not self.tree.damaged:
             message = f"the base has no procedure or trigger {quoted(name)}"
-            self.report.error(name, "unknown-procedure", message, suggest(short, targets))
+            like = section(section(self.tree, "features"), short).get("like")
+            hint = f"its steps are those of {like}; or give {short} changes of its own" if like else None
+            self.report.error(name, "unknown-procedure", message, hint or suggest(short, targets))
         return targets.get(short, [])
 
     def _find(
@@ -201,7 +216,7 @@ def _past_additions(steps: Seq, at: int, among_them: bool = False) -> int:
     """Features see what house rules have done at the same place, and follow one another in the ruleset's order."""
     while at < len(steps):
         step = steps[at]
-        if isinstance(step, _Marker) and not step.closes and "replace" in step.change:
+        if isinstance(step, _Marker) and not step.closes and "replace" in step.hook.change:
             break
         if not (isinstance(step, _Marker) or (vars(step).get("added") and not among_them)):
             break
@@ -211,12 +226,12 @@ def _past_additions(steps: Seq, at: int, among_them: bool = False) -> int:
 
 def _take_hooks_out(steps: Seq) -> None:
     kept: list[Map] = []
-    hooks: dict[tuple[str, int], Hook] = {}
+    hooks: dict[int, Hook] = {}
     for step in steps:
         if not isinstance(step, _Marker):
             kept.append(step)
         elif step.closes:
-            hooks[step.feature, id(step.change)] = hooks[step.feature, id(step.change)]._replace(end=len(kept))
+            hooks[id(step.hook)] = hooks[id(step.hook)]._replace(end=len(kept))
         else:
-            hooks[step.feature, id(step.change)] = Hook(step.feature, step.change, len(kept), len(kept))
+            hooks[id(step.hook)] = step.hook._replace(start=len(kept))
     steps[:], steps.hooks = kept, tuple(hooks.values())

@@ -33,6 +33,15 @@ def spelt_out(tree: Map, report: Report) -> Map:
     return map_at(written.place, {name: spell(name, ()) for name in written})
 
 
+def lineage(features: Map, name: str) -> list[str]:
+    """A feature, the one that it is like, and so on."""
+    names: list[str] = []
+    while name in features and name not in names:
+        names.append(str(name))
+        name = features[name].get("like", "")
+    return names
+
+
 def _laid(parent: Map, own: Map, name: str, report: Report) -> Map:
     whole = map_at(own.place, own)
     whole.damaged = own.damaged or parent.damaged

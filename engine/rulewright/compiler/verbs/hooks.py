@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from itertools import groupby
 
 from rulewright.characters import features
+from rulewright.characters.state import POSITION
 from rulewright.compiler.checks.flow import Fact, Path
 from rulewright.compiler.checks.names import check_name
 from rulewright.compiler.lowering import captions, loops
@@ -25,6 +26,7 @@ from .registry import lower_steps
 
 
 def lower_with_hooks(scope: Scope, steps: Sequence[Map], hooks: Sequence[Hook]) -> None:
+    hooks = [each for each in hooks if not each.within or scope.feature in each.within]
     done, hooks = 0, sorted(hooks, key=lambda each: (each.start, each.end))
     for (start, end, replaces), here in groupby(hooks, lambda each: (each.start, each.end, "replace" in each.change)):
         if start < done:  # among steps that another feature replaces, which lowered it with them
@@ -53,8 +55,8 @@ class _Site:
         known = {*scope.flow.facts, *scope.routine.outputs, *scope.program.options}
         scope.emit(*([Assign(self.replaced, Expression(constant(False)))] if self.replaced else ()))
         with scope.flow.path(looping=True):
-            for _, group in groupby(hooks, lambda each: plain(each.change.get("self", ""))):
-                self._for_bearers(list(group))
+            for (is_own, _), group in groupby(hooks, lambda each: (each.is_own, plain(each.change.get("self", "")))):
+                (self._in_own_action if is_own else self._for_bearers)(list(group))
         with scope.collecting() as block, scope.flow.path() as usual:
             lower_with_hooks(scope, usual_steps, within)
         if self.replaced:
@@ -62,6 +64,12 @@ class _Site:
         for path in self.taken:  # what a feature sets for its own use must not reach a later call by its name
             path.after = {name: fact for name, fact in path.after.items() if name in known or name in usual.after}
         scope.flow.join([*self.taken, usual])
+
+    def _in_own_action(self, hooks: list[Hook]) -> None:
+        """For the one that is in use, however many of its kind the character has."""
+        for hook in hooks:
+            with self._inside(hook, variable(POSITION)):
+                self._change(hook.change)
 
     def _for_bearers(self, hooks: list[Hook]) -> None:
         scope, known = self.scope, self.scope.program.characters.features
