@@ -29,7 +29,11 @@ def with_picked(
     rules: CharacterRules, whose: str, old: Sequence[Picked], given: Mapping[Any, Any]
 ) -> tuple[dict[Any, Any], tuple[Picked, ...]]:
     """Takes the features out of what is given for a character, and lays them over the old. New ones come first."""
-    rest, listed = (dict(given), []) if match_name("features", rules.sheet) else under(given, "features")
+    # A sheet's own field of that name wins, but not in a bundled file, which cannot know of it.
+    theirs = match_name("features", rules.sheet)
+    kept = {key: given[key] for key in given if theirs and not (type(key) is Text and key.place.source.sealed_with)}
+    rest, listed = under({key: given[key] for key in given if key not in kept}, "features")
+    rest |= kept
     held, new = {folded(each.called): each for each in old}, dict[str, Picked]()
     for key, value in (each for entry in listed for each in _spelt_out(*entry)):
         _lay(rules, whose, held, new, key, value)

@@ -74,6 +74,8 @@ class Condition:
     offers_source: bool = False
     """Its triggers and modifiers can read `source`. Not so where the ruleset has its own use for that name."""
     is_feature: bool = False
+    advanced: bool = False
+    """It is the rules' own bookkeeping, which people are not told of."""
 
     def read_fields(self, given: object) -> Record:
         """Only those given, so that applying it again leaves the others as they were."""

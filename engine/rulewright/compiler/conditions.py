@@ -11,7 +11,7 @@ from rulewright.language.fields import BOOLEAN, CHARACTER, Field, Type
 from rulewright.language.nodes import Map, Node, Text, items, mappings_in, section, text_at
 from rulewright.language.problems import listed, quoted, suggest
 
-from .declarations import read_fields
+from .declarations import is_true, read_fields
 from .features import compile_sheet_refills, emit_refills
 from .scope import Context, Scope
 
@@ -54,6 +54,7 @@ def declare_conditions(context: Context) -> None:
             str(node.get("expires", "turn_end")),
             str(node.get("counted_on", "bearer")),
             ends_on=tuple(str(each) for each in items(node, "ends_on") if context.check_event(each, (*rules.events,))),
+            advanced=is_true(node, "advanced"),
         )
         for key in section(node, "modifiers"):
             rules.modified.setdefault(key.partition(".")[0], set()).add(str(key))

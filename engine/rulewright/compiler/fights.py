@@ -1,7 +1,7 @@
 """Compiles `fight`: the roll for order, and the procedure that plays a turn."""
 
 from rulewright.characters import roster
-from rulewright.compiler.lowering import loops
+from rulewright.compiler.lowering import captions, loops
 from rulewright.compiler.lowering.formulas import lower
 from rulewright.language.expressions.evaluation import Expression, call, constant, field, variable
 from rulewright.language.expressions.functions import fill
@@ -101,7 +101,7 @@ def _initiative(context: Context, order: Text) -> Initiative | None:
         return Initiative(routine, actor, number) if actor and number else None
     scope = Scope(context, Routine("initiative", {"self": Field(CHARACTER)}, {"initiative": Field(NUMBER)}))
     lowered = lower(scope, order, NUMBER, subject="the order")
-    scope.emit(Assign("initiative", lowered.expression))
+    scope.emit(Assign("initiative", lowered.expression, captions.assigned("initiative", lowered.formula)))
     scope.finish()
     scope.routine.uses_cast = True
     return Initiative(scope.routine, "self", "initiative")
