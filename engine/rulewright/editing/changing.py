@@ -135,9 +135,14 @@ def _values(node: Map) -> list[Node]:
 
 def _is_entry(change: EntryChange) -> bool:
     match change["keys"]:
-        case ["characters" | "conditions", str()] | ["tables", str(), "rows", _]:
+        case ["characters" | "conditions" | "features", str()] | ["tables", str(), "rows", _]:
             return True
-        case ["options" | "sheet" | "functions", str()] | ["procedures", str(), "inputs", str()]:
+        case ["options" | "sheet" | "functions", str()] | [
+            "procedures" | "features",
+            str(),
+            "inputs" | "fields",
+            str(),
+        ]:
             return change["action"] == "change_entry"
     return False
 
@@ -155,14 +160,13 @@ def _entry(program: Program, keys: Keys) -> tuple[Any, Any]:
 
 def _change_entry(draft: YamlText, program: Program, keys: Keys) -> tuple[str, Node]:
     key, node = _entry(program, keys)
-    is_field = keys[0] in ("options", "sheet") or keys[2:3] == ("inputs",)
+    is_field = keys[0] in ("options", "sheet") or keys[2:3] in (("inputs",), ("fields",))
     if draft.get(keys) is None:
         if key is None:  # a row of a list, which can only be replaced whole
             draft.put(keys[:-1], as_written(*reversed(_entry(program, keys[:-1]))))
         elif keys[0] == "options":
             draft.put(keys, to_yaml({key: _default(program, keys, node)}))
-        elif keys[0] == "conditions" and "triggers" in node:  # their steps have changes of their own
-            rest = map_at(node.place, {part: value for part, value in node.items() if part != "triggers"})
+        elif keys[0] in ("conditions", "features") and not is_field and (rest := _without_steps(node)) != node:
             draft.put(keys, to_yaml({key: rest}) if rest else f"{key}:\n  description: {key}")
         else:
             draft.put(keys, as_written(node, key))
@@ -170,13 +174,24 @@ def _change_entry(draft: YamlText, program: Program, keys: Keys) -> tuple[str, N
     if own is None:
         raise Error(_GONE)
     declares = keys[0] != "options" or own in ("integer", "number") or (isinstance(own, Map) and "type" in own)
-    if is_field and declares and not (isinstance(own, Map) and own.keys() & {"default", "formula"}):
+    if is_field and declares and not (isinstance(own, Map) and own.keys() & {"default", "default_from", "formula"}):
         if isinstance(own, Text):
             draft.put(keys, to_yaml({key: {"type": own}}))
         draft.put((*keys, "default"), to_yaml({"default": _default(program, keys, node)}))
     own = draft.get(keys)
-    main = next((own[part] for part in ("formula", "default") if isinstance(own, Map) and part in own), own)
+    main = next(
+        (own[part] for part in ("formula", "default", "default_from") if isinstance(own, Map) and part in own), own
+    )
     return f"{quoted(keys[-1] if key else 'That row')} is in the draft, ready to change.", _first_value(main)
+
+
+def _without_steps(node: Node) -> Node:
+    """A copy would hide later corrections to them, and they have changes of their own."""
+    if not isinstance(node, Map):
+        return node
+    kept = {part: value for part, value in node.items() if part not in ("triggers", "changes", "steps", "examples")}
+    parts = {part: _without_steps(value) if part == "action" else value for part, value in kept.items()}
+    return map_at(node.place, {part: value for part, value in parts.items() if value or part != "action"})
 
 
 def _default(program: Program, keys: Keys, node: Node) -> Any:
@@ -184,6 +199,8 @@ def _default(program: Program, keys: Keys, node: Node) -> Any:
         return node["default"]
     procedure = program.procedures.get(str(keys[1]))
     fields = {"options": program.options, "sheet": program.characters.sheet}.get(str(keys[0]))
+    if keys[0] == "features":
+        fields = program.characters.features[str(keys[1])].fields
     field = (fields or (procedure.inputs if procedure else {})).get(str(keys[-1]))
     if field is None:
         raise Error(_GONE)
@@ -204,7 +221,7 @@ def _add_like(draft: YamlText, program: Program, keys: Keys) -> tuple[str, Node]
         )
     taken = {*_entry(program, keys[:-1])[1]} if keys[2:] else {*section(program.tree, str(keys[0]))}
     name = next(each for each in _new_names(program, keys) if each not in taken)
-    if keys[0] == "characters":
+    if keys[0] in ("characters", "features"):
         written = to_yaml({bare(name): {"like": key}})
     else:
         written = re.sub(r"^(?:\"[^\"]*\"|'[^']*'|[^:]*)", name, textwrap.dedent(as_written(node, key)), count=1)
@@ -218,6 +235,6 @@ def _new_names(program: Program, keys: Keys) -> Iterator[str]:
         # A row of a house rule takes its numbers from the rows that had them.
         highest = int(min(last.high, max(last.low, 0) + 1000) if last.high < float("inf") else max(last.low, 0) + 1)
         yield from map(str, range(highest, highest + 1000))
-    noun = {"tables": "row", "characters": "character"}.get(str(keys[0]), "condition")
+    noun = {"tables": "row", "characters": "character", "features": "feature"}.get(str(keys[0]), "condition")
     yield f"new_{noun}"
     yield from (f"new_{noun}_{number}" for number in range(2, 100_000))

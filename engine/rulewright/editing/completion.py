@@ -9,8 +9,9 @@ from rulewright.compiler.loading.validation import keys_of_verb
 from rulewright.compiler.verbs.registry import VERBS
 from rulewright.language.budget import Budget
 from rulewright.language.fields import KINDS, Field, Type
+from rulewright.language.inputs import match_name
 from rulewright.language.limits import DEFAULT_LIMITS
-from rulewright.language.nodes import Map, Place, Source, verbs_among
+from rulewright.language.nodes import Map, Place, Source, section, verbs_among
 from rulewright.language.program import Program
 from rulewright.reports.listing import bundled
 
@@ -26,11 +27,21 @@ _NAMED_BY = {
     **dict.fromkeys(("call", "run", "turn", "passed_from"), "procedures"),
     **dict.fromkeys(("lookup", "row_of"), "tables"),
     **dict.fromkeys(("apply", "remove", "includes"), "conditions"),
-    **dict.fromkeys(("emit", "event", "ends_on"), "events"),
+    **dict.fromkeys(("emit", "event", "ends_on", "refills"), "events"),
+    "like": "features",
 }
 _PROSE = ("id", "name", "note", "description", "label", "as", "version", "title", "author", "address", "licence")
 _ANCHORS = ("before", "after", "replace")
 _USUAL_VERBS = ("set", "if", "say", "apply", "lookup", "call", "ask")
+_BESIDE_A_SHEET = {
+    "like": "The stock character to start from.",
+    "features": "Their talents, traits and attacks, each with its numbers.",
+    "left_out": "What the rules do not play of them.",
+}
+_BESIDE_A_FEATURE = {
+    "is": "The feature that this is, where the character has a name of their own for it.",
+    "needs": "The least that fields of the sheet must be, for the character to have it.",
+}
 _ON_EVERY_STEP = ("id", "note", "explain")
 
 
@@ -106,8 +117,8 @@ def _keys(schema: Schema, mapping: Map) -> list[Name]:
     if is_step := schema["title"] == "a step":
         verb = next(iter(verbs_among(mapping, VERBS)), None)
         offered = keys_of_verb(verb) if verb else [*_USUAL_VERBS, *VERBS, *_ON_EVERY_STEP]
-    elif schema["title"] == "a change" and not mapping.keys().isdisjoint((*_ANCHORS, "at")):
-        offered = ["in", "steps"]
+    elif "replace" in known and not mapping.keys().isdisjoint((*_ANCHORS, "at")):
+        offered = [key for key in known if key not in (*_ANCHORS, "at")]
     found = []
     for key in dict.fromkeys([*offered, *known]):
         under = schema_under(schema, key, root)
@@ -143,13 +154,38 @@ def _declared_keys(program: Program, cursor: Cursor) -> list[Name]:
     if len(keys) == 1 and keys[0] in names.SECTIONS:
         return [name._replace(ending=":\n") for name in names.of_section(program, str(keys[0]))]
     if keys[-1] == "triggers":
-        own = [Name(event, "event", "this condition's own event") for event in OWN_EVENTS if len(keys) > 1]
+        own = [Name(event, "event", "this condition's own event") for event in OWN_EVENTS if keys[0] == "conditions"]
         return [name._replace(ending=":\n- ") for name in (*names.of_section(program, "events"), *own)]
     if keys[-1] == "answers":
         return [Name(name, "variable", "a question") for name in program.questions]
+    if keys[0] == "features" and keys[-1] == "cost":
+        return _payers(program, cursor)
+    if keys[-1] == "features" and _fields_at(program, cursor, keys[:-1])[1]:
+        return _pickable(program)
     fields, is_sheet = _fields_at(program, cursor, keys)
-    like = [Name("like", "key", "", "The stock character to start from.")] if is_sheet else []
-    return [*like, *names.of_fields(fields, "option" if keys[-1] == "options" else "field")]
+    beside = _BESIDE_A_SHEET if is_sheet else _BESIDE_A_FEATURE if _is_picked(program, cursor, keys) else {}
+    beside = {key: words for key, words in beside.items() if key == "like" or program.characters.features}
+    found = [Name(key, "key", "", words, ending=":\n" * (key == "features")) for key, words in beside.items()]
+    return [*found, *names.of_fields(fields, "option" if keys[-1] == "options" else "field")]
+
+
+def _payers(program: Program, cursor: Cursor) -> list[Name]:
+    feature, stored = program.characters.features.get(str(cursor.keys[1])), program.characters.stored
+    if not cursor.text.startswith(MARKER):
+        return names.of_fields(stored)
+    fields = {**(feature.fields if feature else {}), **{f"self.{name}": field for name, field in stored.items()}}
+    return names.of_fields({name: field for name, field in fields.items() if field.type.kind in ("integer", "number")})
+
+
+def _pickable(program: Program) -> list[Name]:
+    known = program.characters.features
+    found = (name for name in names.of_section(program, "features") if name.label in known)
+    return [name._replace(is_offered=not known[name.label].advanced) for name in found]
+
+
+def _is_picked(program: Program, cursor: Cursor, keys: Keys) -> bool:
+    """Whether these lead to one of a character's features."""
+    return len(keys) > 2 and keys[-2] == "features" and _fields_at(program, cursor, keys[:-2])[1]
 
 
 def _declared_values(program: Program, cursor: Cursor) -> list[Name]:
@@ -158,13 +194,17 @@ def _declared_values(program: Program, cursor: Cursor) -> list[Name]:
     while isinstance(keys[-1], int):
         keys = keys[:-1]
     if key in entry.schema.get("properties", ()):
+        if key == "remove" and keys[0] == "tables" and len(keys) == 3:
+            return names.of_words(section(section(program.tree["tables"], str(keys[1])), "rows"), "a row")
+        if key == "act":
+            return names.of_section(program, "features")
         if key in _NAMED_BY or (key == "while" and "apply" in holder):
             return names.of_section(program, _NAMED_BY.get(key, "conditions"))
         if key == "in":
             return names.of_owners(program)
         if key in _ANCHORS:
             return names.of_steps(program, str(holder.get("in")))
-        if key == "default_from":
+        if key in ("default_from", "spending"):
             return names.of_fields(program.characters.stored)
         if key == "default" and len(keys) > 2:
             keys, key = keys[:-1], str(keys[-2])
@@ -175,6 +215,10 @@ def _declared_values(program: Program, cursor: Cursor) -> list[Name]:
     if key in fields:
         wanted = fields[key].type
         return names.of_words(("true", "false")) if wanted.kind == "boolean" else names.of_choices(program, wanted)
+    if is_sheet and key == "features":
+        return _pickable(program)
+    if key == "is" and _is_picked(program, cursor, keys[:-1]):
+        return names.of_section(program, "features")
     if is_sheet and key in ("like", "conditions"):
         return names.of_section(program, "characters" if key == "like" else "conditions")
     return []
@@ -192,12 +236,20 @@ def _fields_at(program: Program, cursor: Cursor, keys: Keys) -> tuple[Mapping[st
             return {}, False
         case ("options",) | (*_, "examples", int(), "options"):
             return program.options, False
-        case ("sheet",) | ("conditions", _, "modifiers"):
+        case ("sheet",) | ("conditions" | "features", _, "modifiers"):
             return rules.sheet, False
         case ("characters", _) | (*_, "examples", int(), "characters", _) | (*_, "examples", int(), "sides", _, _):
             return rules.stored, True
         case ("conditions", name, "fields") if name in rules.conditions:
             return rules.conditions[name].fields, False
+        case ("features", name, "fields" | "with") if feature := rules.features.get(named.get("like", str(name))):
+            return feature.fields, False
+        case (*_, "features", _, "needs") if _is_picked(program, cursor, keys[:-1]):
+            return rules.sheet, False
+        case (*_, "features", called) if _is_picked(program, cursor, keys):
+            own = cursor.levels[len(keys)].node
+            kind = match_name(own.get("is", called) if isinstance(own, Map) else called, rules.features)
+            return rules.features[kind].fields if kind else {}, False
         case (*_, "with" | "inputs") if given := _given_to(program, named):
             return given, False
         case (_, _, "inputs") | (_, _, "examples", int(), "inputs") if owner := routine or table:

@@ -3,9 +3,11 @@
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
+from rulewright.compiler.loading.deferred import Deferred
 from rulewright.language.expressions.functions import FUNCTIONS
 from rulewright.language.fields import Field, Type
 from rulewright.language.nodes import Map, Node, Place, Text, section
+from rulewright.language.problems import listed
 from rulewright.language.program import Program
 from rulewright.language.values import as_text
 
@@ -16,6 +18,7 @@ _KINDS: dict[str, NameKind] = {
     "procedures": "procedure",
     "tables": "table",
     "conditions": "condition",
+    "features": "feature",
     "functions": "function",
     "characters": "character",
     "events": "event",
@@ -41,7 +44,8 @@ def place_of(node: Node | None) -> Place | None:
 
 
 def description_of(node: object) -> str:
-    found = node.get("description") if isinstance(node, Map) else None
+    is_known_to_lack = isinstance(node, Deferred) and "description:" not in node.text
+    found = node.get("description") if isinstance(node, Map) and not is_known_to_lack else None
     return " ".join(found.split()) if isinstance(found, Text) else ""
 
 
@@ -69,7 +73,7 @@ def of_choices(program: Program, wanted: Type) -> list[Name]:
         rows = section(section(section(program.tree, "tables"), wanted.table.name), "rows")
         places = {str(key): key.place for key in rows}
         return [Name(str(word), "word", wanted.noun, place=places.get(str(word))) for word in wanted.choices]
-    conditions = {name.label: name for name in of_section(program, "conditions")}
+    conditions = {name.label: name for part in ("features", "conditions") for name in of_section(program, part)}
     return [conditions.get(name.label, name) for name in of_words(wanted.choices, str(wanted))]
 
 
@@ -92,6 +96,8 @@ def _detail(program: Program, part: str, name: str) -> str:
         return f"a procedure that gives {', '.join(routine.outputs)}" if routine.outputs else "a procedure"
     if part == "tables" and isinstance(node.get("roll"), Text):
         return f"a table, rolled with {node['roll']}"
+    if part == "features" and (feature := program.characters.features.get(name)) and feature.fields:
+        return f"a feature with {listed(feature.fields, most=6)}"
     if part == "functions":
         return f"{name}({', '.join(section(node, 'inputs'))})"
     return {"characters": "a stock character", "events": "an event"}.get(part, f"a {_KINDS[part]}")
@@ -104,7 +110,7 @@ def of_functions(program: Program) -> list[Name]:
 
 
 def of_owners(program: Program) -> list[Name]:
-    named = {name.label: name for part in ("tables", "procedures") for name in of_section(program, part)}
+    named = {name.label: name for part in ("features", "tables", "procedures") for name in of_section(program, part)}
     return [
         named.get(name) or Name(name, "event", "a trigger", place=lists[0][1].place)
         for name, lists in owners(program.tree).items()

@@ -17,6 +17,7 @@ _KINDS: dict[str, NameKind] = {
     "sheet": "field",
     "characters": "character",
     "conditions": "condition",
+    "features": "feature",
     "triggers": "event",
 }
 
@@ -42,7 +43,10 @@ def _title(change: Map) -> str:
 
 
 def _steps(document: Document, node: Node) -> list[Symbol]:
-    lists = [node.get("steps"), *section(node, "triggers").values()] if isinstance(node, Map) else [node]
+    lists: list[object] = [node]
+    if isinstance(node, Map):
+        holders = (each for each in (node, section(node, "action"), *items(node, "changes")) if isinstance(each, Map))
+        lists = [*(each.get("steps") for each in holders), *section(node, "triggers").values()]
     steps = (step for each in lists if isinstance(each, Seq) for _, step in walk(each))
     return [_symbol(document, step["id"], "step", step, step, []) for step in steps if isinstance(step.get("id"), Text)]
 

@@ -12,6 +12,7 @@ from rulewright.language.program import Program, Table
 from rulewright.language.values import as_answer
 from rulewright.play.names import capitalised
 from rulewright.reports.catalogue import title_of
+from rulewright.reports.feature_wording import FeatureWording, picked
 from rulewright.reports.table_rows import table_grid
 from rulewright.reports.wording import Wording, spoken
 
@@ -19,7 +20,7 @@ from .cursor import Keys
 from .grids import grid_of
 from .names import description_of, type_in_words
 from .shapes import Offer, Piece, Reading
-from .steps import address_of, arms, step_in_words
+from .steps import address_of, arms, feature_owner, owners, step_in_words
 
 _STEP_OFFERS: dict[Literal["change_step", "add_before", "add_after", "remove_step"], str] = {
     "change_step": "Change this step",
@@ -52,6 +53,7 @@ class Reader:
         self.program = program
         self.tree = program.tree
         self.words = Wording(program)
+        self.owners = owners(program.tree)
 
     def piece(
         self,
@@ -82,6 +84,7 @@ class Reader:
             "Formulas": [self.function(name, node) for name, node in section(tree, "functions").items()],
             "The sheet": self.fields(program.characters.sheet, ("sheet",)),
             "Conditions": [self.condition(name, node) for name, node in section(tree, "conditions").items()],
+            "Features": [self.feature(name) for name in program.characters.features],
             "For every character": self.triggers("triggers", tree),
             "Stock characters": [self.stock(name) for name in program.characters.stock],
         }
@@ -115,9 +118,12 @@ class Reader:
             holder = section(holder, str(key))
         found = []
         for name, field in fields.items():
-            formula, label = section(holder, name).get("formula"), capitalised(self.program.label_of(name, field))
+            form, label = section(holder, name), capitalised(self.program.label_of(name, field))
+            formula = form.get("formula")
             if formula is not None:
                 text, title = f"{label} is {self.words.value(formula)}.", "Change the formula"
+            elif "worked_out" in field.hints:
+                text, title = f"{label} starts as {self.words.value(form['default_from'])}.", "Change the formula"
             elif field.required:
                 text, title = f"{label}: {type_in_words(field.type)}.", "Give it a default"
             else:
@@ -165,6 +171,24 @@ class Reader:
             capitalised(label), node, name, description_of(node), offers, under + self.triggers(name, node)
         )
 
+    def feature(self, name: str) -> Piece:
+        words, under = FeatureWording(self.program, name), []
+        for aspect in words.aspects():
+            owner = f"{name}.{aspect.event}" if aspect.event else feature_owner(self.tree, name)
+            is_alone = bool(aspect.steps) and len(self.owners[owner]) == 1
+            under.append(
+                self.piece(aspect.text, offers=_ends(owner) * is_alone, under=self.steps(owner, [*aspect.steps]))
+            )
+        fields = self.fields(
+            {key: words.feature.fields[key] for key in section(words.node, "fields")}, ("features", name, "fields")
+        )
+        under += [self.piece("Its fields", under=fields)] * bool(fields)
+        offers = [
+            _change("Change this feature", "features", name),
+            _add_like("Add a feature like it", "features", name),
+        ]
+        return self.piece(capitalised(words.feature.label), words.node, name, description_of(words.node), offers, under)
+
     def triggers(self, owner: str, node: Map) -> list[Piece]:
         return [
             self.piece(
@@ -187,9 +211,9 @@ class Reader:
             _change("Change this character", "characters", name),
             _add_like("Add one like it", "characters", name),
         ]
-        return self.piece(
-            f"{capitalised(stock.label)}: {spoken('; '.join(values))}", node, name, stock.description, offers
-        )
+        sheet = spoken("; ".join(values)) or "the usual sheet"
+        text = f"{capitalised(stock.label)}: {sheet}.{picked(self.program, stock)}"
+        return self.piece(text, node, name, stock.description, offers)
 
 
 def _ends(owner: str) -> list[Offer]:

@@ -81,6 +81,8 @@ class ScopeWatcher(Watcher):
         if MARKER in text and not self.cursor.is_key:
             is_unit = self.cursor.entry.key == "for" and re.search(rf"[\w)] {MARKER}$", text)
             self.found = names.of_words(_UNITS) if is_unit else _names_in(scope, text, wanted, is_template)
+            if self.cursor.entry.key == "only":
+                self.found += names.of_section(scope.program, "features")
             raise _Reached
 
 
@@ -156,7 +158,7 @@ class _Probe(Translation):
 
 def _variables(scope: Scope) -> list[Name]:
     """The latest to be set comes first."""
-    found = []
+    found = names.of_fields(scope.inside.feature.fields) if scope.inside else []
     for name, fact in sorted(scope.flow.facts.items(), key=lambda entry: -entry[1].time):
         if not name.isidentifier():
             continue
@@ -173,7 +175,8 @@ def _variables(scope: Scope) -> list[Name]:
 
 def _parts_of(program: Program, owner: Type) -> list[Name]:
     if owner.kind == "character":
-        return [*names.of_fields(program.characters.sheet), *names.of_section(program, "conditions")]
+        held = (name for part in ("conditions", "features") for name in names.of_section(program, part))
+        return [*names.of_fields(program.characters.sheet), *held]
     if owner.kind == "dice":
         return [Name(part, "field", "a whole number") for part in DICE_PARTS]
     own = [Name("key", "field", "the row's word"), Name("label", "field", "the row's name")] if owner.table else []

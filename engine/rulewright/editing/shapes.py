@@ -8,7 +8,7 @@ from rulewright.language.problems import ProblemJson
 
 NameKind = Literal[
     "key", "verb", "word", "variable", "option", "field", "function", "procedure", "table", "condition", "event",
-    "character", "step", "ruleset", "type",
+    "character", "feature", "step", "ruleset", "type",
 ]  # fmt: skip
 
 

@@ -96,7 +96,8 @@ def _anchor(action: str, keys: Keys, named: dict[Keys, Map], steps: dict[Keys, M
     for position, neighbour in reversed(sides) if action == "add_after" else sides:
         if neighbour in named:
             return position, named[neighbour]["id"]
-    if keys[0] == "tables" or any(keys[:length] in steps for length in range(len(keys))):
+    outermost = {each[:-1] for each in steps if not any(each[:length] in steps for length in range(len(each)))}
+    if keys[0] == "tables" or outermost != {keys[:-1]}:  # at: reaches only those lists, and adds to each
         return None
     return ("at", "start") if gap == 0 else None if (*keys[:-1], gap) in steps else ("at", "end")
 
@@ -119,6 +120,8 @@ def _take_over(draft: YamlText, base: Program, owner: str, keys: Keys, named: di
     whole = next(each for each, _ in owners(base.tree)[owner] if keys[: len(each)] == each)
     if whole[0] == "tables":
         whole = whole[: 3 if isinstance(whole[3], int) else 4]
+    elif whole[0] == "features" and whole[2] == "changes":
+        whole = whole[:3]
     override(draft, base, whole)
     holder = base.tree
     for key in whole[:-1]:
@@ -130,7 +133,7 @@ def _take_over(draft: YamlText, base: Program, owner: str, keys: Keys, named: di
 def override(draft: YamlText, program: Program, keys: Keys) -> None:
     """Says that the draft means the base's entry, where it would otherwise be taken to have one of its own."""
     part, name, entries = str(keys[0]), str(keys[1]), section(program.tree, str(keys[0]))
-    is_unsaid = name in entries and name not in items(draft.tree, "overrides")
+    is_unsaid = part != "features" and name in entries and name not in items(draft.tree, "overrides")
     if is_unsaid and would_be_kept_apart(part, entries.key(name), program.sources):
         draft.add_word(("overrides",), name)
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from rulewright.language.nodes import Map, Seq, items, map_at, section
+from rulewright.language.primitives import Routine
 from rulewright.language.problems import Fault
 from rulewright.language.program import Program
 from rulewright.reports.wording import Wording
@@ -18,6 +19,13 @@ def owners(tree: Map) -> dict[str, list[tuple[Keys, Seq]]]:
     for name, node in section(tree, "conditions").items():
         for event, steps in section(node, "triggers").items():
             found[f"{name}.{event}"] = [(("conditions", name, "triggers", event), steps)]
+    for name in section(tree, "features"):
+        node, keys = section(tree["features"], name), ("features", name)
+        changes = (((*keys, "changes", at), each) for at, each in enumerate(items(node, "changes")))
+        holders = [((*keys, "action"), section(node, "action")), *changes]
+        found[feature_owner(tree, name)] = [((*way, "steps"), each.get("steps")) for way, each in holders]
+        for event, steps in section(node, "triggers").items():
+            found[f"{name}.{event}"] = [((*keys, "triggers", event), steps)]
     for event, steps in section(tree, "triggers").items():
         found[f"triggers.{event}"] = [(("triggers", event), steps)]
     for name, node in section(tree, "tables").items():
@@ -28,6 +36,11 @@ def owners(tree: Map) -> dict[str, list[tuple[Keys, Seq]]]:
         found.setdefault(name, [*lists])
     kept = {name: [(keys, steps) for keys, steps in each if isinstance(steps, Seq)] for name, each in found.items()}
     return {str(name): lists for name, lists in kept.items() if lists}
+
+
+def feature_owner(tree: Map, name: str) -> str:
+    """What a change calls a feature. A procedure or a table of the same name has the plain one."""
+    return f"features.{name}" if name in section(tree, "procedures") or name in section(tree, "tables") else str(name)
 
 
 def arms(step: Map) -> Iterator[tuple[Keys, Seq]]:
@@ -52,7 +65,9 @@ def step_in_words(program: Program, owner: str, step: Map) -> str:
     if "cases" in alone:
         alone["cases"] = map_at(step.place)
     try:
-        lines = [] if step.damaged else Wording(program, routine=program.procedures.get(owner)).step(alone)
+        feature = program.characters.features.get(owner.removeprefix("features.").partition(".")[0])
+        routine = program.procedures.get(owner) or (Routine(owner, feature.fields, {}) if feature else None)
+        lines = [] if step.damaged else Wording(program, routine=routine).step(alone)
     except Fault:
         return ""
     return " ".join(line.text for line in lines)

@@ -20,20 +20,10 @@ from rulewright.play.runs import play
 
 from . import pages
 from .catalogue import title_of
+from .feature_wording import FeatureWording, modifiers, picked, when
 from .pages import Heading, Listing, Part, Table
 from .table_rows import table_grid
 from .wording import Item, Wording, spoken
-
-_WHEN = {
-    "applied": "When it is gained",
-    "ended": "When it ends",
-    "turn_start": "At the start of the bearer's turn",
-    "turn_end": "At the end of the bearer's turn",
-    "round_end": "At the end of each round",
-    "combat_end": "When the fight is over",
-    "day_start": "At the start of each day",
-    "went_out": "When the bearer goes out",
-}
 
 
 def handout(program: Program, to: str, options: Mapping[str, Value], brief: bool = False, short: bool = False) -> str:
@@ -74,6 +64,7 @@ def _whole(program: Program, options: Mapping[str, Value], brief: bool) -> Itera
     yield from _section("Terms", _listing(_terms(program, options, program.functions)))
     yield from _section("Tables", [part for name in program.tables for part in _table(program, name)])
     yield from _section("Characters and conditions", list(_characters(program, options, brief)))
+    yield from _section("Features", _listing(_features(program, options, program.characters.features, brief)))
     yield from _section("Stock characters", _listing(_stock(program, brief)))
     yield from _section("Rulings", _listing(dict.fromkeys(_rulings(tree, ""))))
 
@@ -101,6 +92,19 @@ def _short(program: Program, options: Mapping[str, Value]) -> Iterator[Part]:
     yield from _section(
         "Characters and conditions", [*_fields(program, "sheet field", stored, False), *_listing(found)]
     )
+    yield from _section("Features", _listing(_features(program, options, own("features"), False)))
+
+
+def _features(program: Program, options: Mapping[str, Value], names: Iterable[str], brief: bool) -> Iterator[Item]:
+    for name in names:
+        words = FeatureWording(program, name, options)
+        title = _both(name, words.feature.label) if brief else capitalised(words.feature.label)
+        title = f"{title}: {words.feature.condition.description}".removesuffix(": ")
+        if not brief:
+            yield Item(title, tuple(Item(each.text, words.words.steps(each.steps)) for each in words.aspects()))
+        elif not words.feature.advanced:
+            fields = [name for name, field in words.feature.fields.items() if not field.advanced]
+            yield Item(title, note=f"Fields: {', '.join(fields)}." * bool(fields))
 
 
 def _table(program: Program, name: str, sources: Container[Source] | None = None) -> list[Part]:
@@ -186,10 +190,8 @@ def _stock(program: Program, brief: bool) -> Iterator[Item]:
             f"{name if brief else field_label(program, [name])} {_nested(program, value)}"
             for name, value in stock.values.items()
         ]
-        yield Item(
-            f"{key if brief else capitalised(stock.label)}: {'; '.join([*values, *held]) or 'the usual sheet'}.",
-            note=stock.description,
-        )
+        title, sheet = key if brief else capitalised(stock.label), "; ".join([*values, *held]) or "the usual sheet"
+        yield Item(f"{title}: {sheet}.{picked(program, stock)}", note=stock.description)
 
 
 def _example(program: Program, procedure: str, node: Map) -> str:
@@ -280,8 +282,7 @@ def _condition(program: Program, options: Mapping[str, Value], name: str, node: 
     condition, events = program.characters.conditions[name], program.characters.events
     wording = Wording(program, options, Routine(name, condition.fields, {}))
     facts = [condition.description]
-    for field, amount in section(node, "modifiers").items():
-        facts.append(f"Adds {wording.value(amount)} to {field_label(program, field.split('.'))}.")
+    facts += modifiers(wording, program, node)
     if included := items(node, "includes"):
         facts.append(f"Includes {listed(map(wording.condition, included))}.")
     if condition.ends_on:
@@ -298,11 +299,8 @@ def _condition(program: Program, options: Mapping[str, Value], name: str, node: 
 def _triggers(
     program: Program, options: Mapping[str, Value], owner: Map, triggers: Mapping[str, Routine]
 ) -> tuple[Item, ...]:
-    def when(event: str) -> str:
-        return _WHEN.get(event) or f"On “{program.characters.events[event].label}”"
-
     return tuple(
-        Item(f"{when(event)}:", Wording(program, options, triggers[event]).steps(steps))
+        Item(f"{when(program, event)}:", Wording(program, options, triggers[event]).steps(steps))
         for event, steps in section(owner, "triggers").items()
     )
 
@@ -312,7 +310,9 @@ def _rulings(node: Any, owner: str) -> Iterator[Item]:
     for key, child in node.items() if isinstance(node, Map) else enumerate(node) if isinstance(node, list) else ():
         if key in ("note", "description") and isinstance(child, str) and "Ruling:" in child:
             yield Item(f"{spoken(owner)}: {child.partition('Ruling:')[2].strip()}")
-        elif key in ("procedures", "tables", "conditions", "sheet") and not owner and isinstance(child, Map):
+        elif (
+            key in ("procedures", "tables", "conditions", "features", "sheet") and not owner and isinstance(child, Map)
+        ):
             yield from (item for name, entry in child.items() for item in _rulings(entry, name))
         else:
             yield from _rulings(child, owner or str(key))
@@ -346,6 +346,6 @@ def _changes(wording: Wording, program: Program, short: bool) -> Iterator[Item]:
                 "replace": f"in place of the {anchor} step:" if steps else f"the {anchor} step is gone.",
             }
             yield Item(f"In “{spoken(change['in'])}”, {where.get(position, f'{position} the {anchor} step:')}", steps)
-        for part in ("sheet", "conditions", "triggers", "functions", "characters", "fight"):
+        for part in ("sheet", "conditions", "features", "triggers", "functions", "characters", "fight"):
             if (names := section(tree, part)) and not short:
                 yield Item(f"New or changed in the {part}: {listed(map(wording.label, names), most=100)}.")

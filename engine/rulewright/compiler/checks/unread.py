@@ -5,7 +5,19 @@ from collections.abc import Iterable, Iterator
 
 from rulewright.language.expressions.evaluation import Expression
 from rulewright.language.nodes import Map, Node, Place, Report, Seq, Text, mappings_in, section
-from rulewright.language.primitives import Ask, Assign, Block, Branch, Invoke, Loop, Primitive, Routine, Stop, walk
+from rulewright.language.primitives import (
+    Ask,
+    Assign,
+    Block,
+    Branch,
+    Invoke,
+    Loop,
+    Mark,
+    Primitive,
+    Routine,
+    Stop,
+    walk,
+)
 from rulewright.language.problems import nearest, quoted, swapping
 from rulewright.language.program import Program
 
@@ -23,28 +35,31 @@ _NOUNS = {
 
 def warn_of_unread(program: Program, own: Map, report: Report) -> None:
     """`own` is the file that was asked for. What its bases leave idle is not its to mend."""
-    steps = {each.place: each for each in mappings_in(own) if "set" in each or "ask" in each}
+    steps = {each.place: each for each in mappings_in(own) if "set" in each or ("ask" in each and "in" not in each)}
     needed: set[Place] = set()
-    idle: dict[Place, tuple[Text, Routine]] = {}
+    idle: dict[Place, tuple[Text, Routine, Mark]] = {}
     owners = {mark.within for mark in program.marks if mark.place in steps}
-    for routine in (each for each in _routines(program) if each.name in owners):
+    for routine in (each for each in _routines(program, owners) if each.name in owners):
         liveness = _Liveness(routine)
         for step in routine.outline.values():
             _warn_of_who(steps.get(step.mark.place), routine, report)
             for name, primitive in _written(steps.get(step.mark.place), step.primitives):
                 if id(primitive) in liveness.needed or _is_starting_value(primitive, liveness.reads):
                     needed.add(name.place)
-                idle[name.place] = name, routine
-    for name, routine in (entry for place, entry in idle.items() if place not in needed):
-        _warn_of_variable(program, name, routine, report)
+                idle[name.place] = name, routine, step.mark
+    for name, routine, mark in (entry for place, entry in idle.items() if place not in needed):
+        _warn_of_variable(program, name, routine, mark, report)
     if program.house_rules:
         _warn_of_near_misses(program, own, report)
 
 
-def _routines(program: Program) -> Iterator[Routine]:
+def _routines(program: Program, wanted: set[str]) -> Iterator[Routine]:
     yield from program.procedures.values()
     yield from (table.finder for table in program.tables.values())
     yield from program.characters.all_triggers
+    for feature in program.characters.features.values():
+        if feature.name in wanted and feature.action:
+            yield from (each.routine for each in feature.action.by_hand.body[-1:] if isinstance(each, Invoke))
 
 
 def _target(primitive: Primitive) -> str | None:
@@ -81,7 +96,7 @@ class _Liveness:
             if isinstance(primitive, Branch):
                 live = set[str]().union(*(self._before(arm, set(live)) for arm in primitive.arms))
             elif isinstance(primitive, Loop):
-                live.update(name for each in walk((primitive,)) for name in _reads(each))
+                live.update(name for each in walk((primitive,)) for name in _reads(each) if name != _target(each))
                 self._before(primitive.body, set(live))
             elif isinstance(primitive, Stop):
                 live |= self.outputs
@@ -96,7 +111,8 @@ class _Liveness:
         return live
 
 
-def _warn_of_variable(program: Program, name: Text, routine: Routine, report: Report) -> None:
+def _warn_of_variable(program: Program, name: Text, routine: Routine, mark: Mark, report: Report) -> None:
+    own_fields = feature.fields if (feature := program.characters.features.get(mark.feature)) else {}
     read = [*routine.outputs, *sorted({each for primitive in walk(routine.body) for each in _reads(primitive)})]
     if name in read:
         message = f"nothing reads {quoted(name)} after this, or it is set again first"
@@ -106,7 +122,7 @@ def _warn_of_variable(program: Program, name: Text, routine: Routine, report: Re
     holders = [each for each, field in routine.inputs.items() if field.type.kind == "character"]
     if name in program.characters.stored and holders:
         hint = f"to change a sheet, say whose it is, as in {holders[-1]}.{name}"
-    elif close := nearest(name, (each for each in read if each.isidentifier()), cutoff=0.75):
+    elif close := nearest(name, (each for each in (*own_fields, *read) if each.isidentifier()), cutoff=0.75):
         hint = swapping(name, close)
     else:
         hint = "use it in a later step, list it under outputs, or take it away"
@@ -139,7 +155,7 @@ def _warn_of_near_misses(program: Program, own: Map, report: Report) -> None:
         ]
         for name in (each for each in names if each.place.source is own.place.source):
             close = nearest(name, (each for each in theirs if abs(len(each) - len(name)) <= 1), cutoff=0.8)
-            is_variant = part == "characters" and "like" in section(names, name)
+            is_variant = "like" in section(names, name)
             if close and not is_variant and not name[-1].isdigit() and not _is_mentioned(name, own):
                 message = f"this makes a new {noun} {quoted(name)}, which nothing uses, and leaves {close} as it was"
                 report.warn(name, "unused-name", message, swapping(name, close))

@@ -107,11 +107,10 @@ class Changes:
         if len(positions) != 1:
             hint = f"give it just one of {listed(POSITIONS, 'or')}"
             self.report.error(change, "bad-change", "this change must say where it goes, once", hint)
-        elif not items(change, "steps") and positions != ["replace"]:
+            return None
+        if not items(change, "steps") and positions != ["replace"]:  # it is laid even so, for an editor to see into
             self.report.error(change, "bad-change", "this change has no steps to add", "add steps:")
-        else:
-            return str(positions[0])
-        return None
+        return str(positions[0])
 
     def _change(self, change: Map, layer: Layer, may_replace: MayReplace) -> None:
         if not (position := self._position(change)):

@@ -6,7 +6,7 @@ base's is renamed throughout the base, and both work as they were written.
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -111,15 +111,18 @@ def _shape(name: str, own: Map, base: Map) -> tuple[str, set[str]]:
 def renamed(layers: list[Layer], found: list[Namesake]) -> dict[str, str]:
     """The text of each bundled file, by its name, with base_ before each of these names."""
     names = {("values" if each.part in _VALUES else each.part, str(each.name)) for each in found}
-    sources = (layer.tree.place.source for layer in layers)
-    return {source.name: _renamed(source, names) for source in sources if source.sealed_with}
+    sources = [layer.tree.place.source for layer in layers]
+    procedures = [
+        name for layer in layers if layer.tree.place.source.sealed_with for name in section(layer.tree, "procedures")
+    ]
+    return {source.name: _renamed(source, names, procedures) for source in sources if source.sealed_with}
 
 
-def _renamed(source: Source, names: set[tuple[str, str]]) -> str:
+def _renamed(source: Source, names: set[tuple[str, str]], procedures: list[str]) -> str:
     tree, starts = read_tree(source, DEFAULT_LIMITS, Report()), set()
     assert isinstance(tree, Map)
     pattern = re.compile(rf"\b(?:{'|'.join(re.escape(name) for _, name in names)})\b")
-    for role, text in _words(tree):
+    for role, text in _words(tree, procedures):
         written = text.place.written()
         for found in pattern.finditer(written):
             before, after = written[: found.start()], written[found.end() :]
@@ -132,7 +135,7 @@ def _renamed(source: Source, names: set[tuple[str, str]]) -> str:
     return "\n".join(lines)
 
 
-def _words(tree: Map) -> Iterator[tuple[str, Text]]:
+def _words(tree: Map, procedures: Container[str] = ()) -> Iterator[tuple[str, Text]]:
     """Each key and value that may hold a name, with the section that such a name would be from."""
     root = shipped.schema("ruleset")
 
@@ -148,6 +151,8 @@ def _words(tree: Map) -> Iterator[tuple[str, Text]]:
                 yield holder if holder in _NAMED_BY else "events" if holder == "triggers" else "values", key
             if not (is_grammar and key in _LEFT_ALONE):
                 named = next((part for part, keys in _NAMED_BY.items() if is_grammar and key in keys), "values")
+                if schema.get("title") == "a feature" or (key == "in" and child not in procedures):
+                    named = "values"
                 is_holder = is_grammar and (node is tree or key == "triggers")
                 yield from within(child, schema_under(schema, key, root), key if is_holder else "", named)
 

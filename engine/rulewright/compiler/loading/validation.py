@@ -1,6 +1,6 @@
 """Validates a file against the schema, then cuts out what failed so that checking can go on with the rest."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from functools import cache
 from typing import Any
 
@@ -21,7 +21,8 @@ _NOUNS = {
 }
 Keyword = Callable[[Any, Any, Any, Any], Iterable[Any]]
 _MOST_ERRORS = 300
-_UNTITLED = ("set", "with", "cases", "rows", "triggers", "modifiers")
+_OTHER_WORDS = {"if": "when", "is": "like"}
+_UNTITLED = ("set", "with", "cases", "rows", "triggers", "modifiers", "cost")
 
 
 def _number(instance: Any) -> Any:
@@ -102,18 +103,32 @@ def keys_of_verb(verb: str) -> list[str]:
     return list(rule.get("else", rule)["propertyNames"]["enum"])
 
 
+def _meant(key: str, known: list[str]) -> str | None:
+    return _OTHER_WORDS[key] if _OTHER_WORDS.get(key) in known else nearest(key, known, cutoff=0.7)
+
+
+def _holders_of(key: str, schema: Any) -> list[str]:
+    """For a key that stands one level too far out."""
+    parts = ((name, each.get("items", each)) for name, each in schema["properties"].items() if name != "examples")
+    return [f"{name}:" for name, each in parts if key in each.get("properties", ())]
+
+
 def _unknown_keys(mapping: Map, schema: Any, report: Report) -> None:
     known = [name for name in schema["properties"] if name not in mapping]
     verbs = list(schema.get("dependentSchemas", ()))
     if verb := next(iter(verbs_among(mapping, verbs)), None):
         known = [name for name in keys_of_verb(verb) if name not in mapping]
     for key in [key for key in mapping if key not in schema["properties"]]:
-        value, meant = mapping.pop(key), nearest(key, known, cutoff=0.7)
+        value, meant = mapping.pop(key), _meant(key, known)
         if meant:
             mapping[text_at(meant, key.place)] = value
             hint: str = swapping(key, meant)
         elif key in ("remove", "delete") and "replace" in schema["properties"]:
             hint = f"to delete a step, write replace: {value if isinstance(value, Text) else 'its id'} with no steps"
+        elif "like" in mapping and "with" in schema["properties"] and isinstance(value, Text):
+            hint = f"to give a field of {mapping['like']} a new default, write with: {{{key}: {value}}}"
+        elif not verbs and (holders := _holders_of(key, schema)):
+            hint = f"it goes under {listed(holders, 'or')}"
         elif verbs and not verb:
             hint = f"to give {key} a value, put it under set:; the verbs are {listed(verbs, most=20)}"
         else:
@@ -198,7 +213,7 @@ def _wrong_value(where: Node, name: str, error: Any, report: Report) -> None:
             for each in types
             if each in _NOUNS and not ("string" in types and each in ("number", "boolean"))
         ]
-        hint = "check the indentation and the dashes"
+        hint = _reshaping(error.instance, types, error.schema.get("properties", ()), name)
         if "string" in types:
             hint = "if it is text that holds a colon or starts with a bracket, put it in quotes"
         elif not {"object", "array"} & set(types):
@@ -208,3 +223,15 @@ def _wrong_value(where: Node, name: str, error: Any, report: Report) -> None:
         report.error(where, "bad-name", f"{name} cannot be {quoted(where)}", "use letters, digits, - and _")
     else:
         report.error(where, "wrong-shape", f"{name} cannot be empty", "fill it in, or take it away")
+
+
+def _reshaping(written: Node, types: list[str], keys: Container[str], name: str) -> str:
+    if name == '"cost"':
+        return "say what pays and how much, as in cost: {self.actions: 1}"
+    if isinstance(written, Seq) and "steps" in keys:
+        return "put steps: above the dashes"
+    if isinstance(written, Text) and " " in written and "description" in keys:
+        return "put these words on the next line, indented, after description:"
+    if isinstance(written, Map) and "array" in types:
+        return "put a dash before its first line, and indent the others to match"
+    return "check the indentation and the dashes"

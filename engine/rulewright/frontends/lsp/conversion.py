@@ -19,6 +19,7 @@ _KINDS: dict[shapes.NameKind, tuple[types.CompletionItemKind, types.SymbolKind]]
     "procedure": (_Item.Method, _Symbol.Method),
     "table": (_Item.Struct, _Symbol.Array),
     "condition": (_Item.Class, _Symbol.Class),
+    "feature": (_Item.Interface, _Symbol.Interface),
     "event": (_Item.Event, _Symbol.Event),
     "character": (_Item.Value, _Symbol.Object),
     "step": (_Item.Reference, _Symbol.Key),

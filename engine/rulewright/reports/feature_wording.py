@@ -1,0 +1,125 @@
+"""A feature in words: what it is made of, each part with its steps."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from rulewright.characters.state import Stock
+from rulewright.compiler.loading.changes import POSITIONS
+from rulewright.language.fields import Field
+from rulewright.language.nodes import Map, items, section
+from rulewright.language.primitives import Routine
+from rulewright.language.problems import listed
+from rulewright.language.program import Program
+from rulewright.language.values import Value
+from rulewright.play.names import capitalised, field_label, in_words
+
+from .wording import Wording, spoken
+
+_WHEN = {
+    "applied": "When it is gained",
+    "ended": "When it ends",
+    "turn_start": "At the start of the bearer's turn",
+    "turn_end": "At the end of the bearer's turn",
+    "round_end": "At the end of each round",
+    "combat_end": "When the fight is over",
+    "day_start": "At the start of each day",
+    "went_out": "When the bearer goes out",
+    "edited": "When the bearer's sheet is changed by hand",
+}
+
+
+def when(program: Program, event: str) -> str:
+    return _WHEN.get(event) or f"On “{program.characters.events[event].label}”"
+
+
+def modifiers(wording: Wording, program: Program, node: Map) -> Iterator[str]:
+    for field, amount in section(node, "modifiers").items():
+        yield f"Adds {wording.value(amount)} to {field_label(program, field.split('.'))}."
+
+
+def picked(program: Program, stock: Stock) -> str:
+    """The sentences that follow a stock character's sheet, each after a space."""
+    found = []
+    for each in stock.features:
+        feature = program.characters.features[each.feature]
+        given = [
+            f"{program.label_of(name, feature.fields[name])} {in_words(value)}"
+            for name, value in each.values.given.items()
+        ]
+        given += [f"from {program.label_of(name)} {least}" for name, least in each.needs.items()]
+        found.append(
+            (feature.label if each.called == feature.name else each.called) + f" ({', '.join(given)})" * bool(given)
+        )
+    lists = {"Features": found, "Left out": stock.left_out}
+    return "".join(f" {title}: {'; '.join(names)}." for title, names in lists.items() if names)
+
+
+class Aspect(NamedTuple):
+    """A sentence, and the steps that it leads into."""
+
+    text: str
+    steps: Sequence[Map] = ()
+    event: str = ""
+
+
+class FeatureWording:
+    """What a feature takes from the one that it is `like` is left to that one's words."""
+
+    def __init__(self, program: Program, name: str, options: Mapping[str, Value] | None = None) -> None:
+        self.program = program
+        self.feature = program.characters.features[name]
+        self.node = section(program.tree["features"], name)
+        self.words = Wording(program, options, Routine(name, self.feature.fields, {}))
+
+    def aspects(self) -> Iterator[Aspect]:
+        node, fields = self.node, self.feature.fields
+        if "like" in node:
+            given = listed((self._default(name, fields[name]) for name in section(node, "with")), most=100)
+            yield Aspect(f"As {self.program.characters.features[node['like']].label}{f', with {given}' * bool(given)}.")
+        if own := [self._field(name, fields[name]) for name in section(node, "fields")]:
+            yield Aspect(f"It has {'; '.join(own)}.")
+        yield from map(Aspect, modifiers(self.words, self.program, node))
+        if action := section(node, "action"):
+            yield Aspect(self._action(action), items(action, "steps"))
+        for change in items(node, "changes"):
+            yield Aspect(self._change(change), items(change, "steps"))
+        for event, steps in section(node, "triggers").items():
+            yield Aspect(f"{when(self.program, event)}:", steps, event)
+
+    def _default(self, name: str, field: Field) -> str:
+        return f"{self.program.label_of(name, field)} {in_words(field.default) or 'nothing'}"
+
+    def _field(self, name: str, field: Field) -> str:
+        label, formula = self.program.label_of(name, field), section(self.node["fields"], name).get("default_from")
+        if formula is not None:
+            words = f"{label}, which starts as {self.words.value(formula)}"
+        else:
+            words = f"{label}, given for each character" if field.required else self._default(name, field)
+        events = [when(self.program, each) for each in self.feature.refills.get(name, ())]
+        return words + f", refilled {listed(each[0].lower() + each[1:] for each in events)}" * bool(events)
+
+    def _terms(self, owner: Map) -> list[str]:
+        costs = (
+            f"{self.words.value(amount)} from {self.words.value(payer)}"
+            for payer, amount in section(owner, "cost").items()
+        )
+        terms = [f"if {self.words.value(owner['when'])}"] if "when" in owner else []
+        return terms + [f"for {listed(costs)}"] * bool(section(owner, "cost"))
+
+    def _action(self, action: Map) -> str:
+        terms = self._terms(action)
+        if "targets" in action:
+            count = f"up to {self.words.value(action['up_to'])}" if "up_to" in action else "one"
+            terms.append(f"on {count} of {self.words.value(action['targets'])}")
+        return ", ".join(["As an action", *terms]) + (":" if "steps" in action else ".")
+
+    def _change(self, change: Map) -> str:
+        position = next(key for key in POSITIONS if key in change)
+        anchor = spoken(change[position])
+        where = {"at": f"at the {anchor}", "replace": f"in place of the {anchor} step"}
+        terms = [f"in “{spoken(change['in'])}”", where.get(position, f"{position} the {anchor} step")]
+        if "self" in change:
+            is_one = str(change["self"]).isidentifier()
+            terms.append(f"when the bearer is {'' if is_one else 'among '}{self.words.value(change['self'])}")
+        terms += self._terms(change) + ["if they choose"] * ("ask" in change)
+        return capitalised(", ".join(terms)) + (":" if items(change, "steps") else ": nothing happens.")
