@@ -394,7 +394,8 @@ procedures:
       - id: weapon
         set:
           weapon: attacker.weapon if weapon == none else weapon
-      - say: "{attacker} attacks {target} with their {weapon}."
+      - id: announce
+        say: "{attacker} attacks {target} with their {weapon}."
       - id: distance
         set:
           close: not weapon.ranged if close == none else close
