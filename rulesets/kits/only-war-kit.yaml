@@ -4,7 +4,7 @@ name: Only War kit
 version: "1.0"
 description: >
   Unofficial fan rules that make a whole fight of the Only War damage house rules: the roll to hit, bursts,
-  dodges, parries and Fate. The weapons and characters are illustrations, and follow no book's list.
+  dodges, parries and Fate. The weapons, talents and characters are illustrations, and follow no book's list.
 source:
   title: Only War's combat actions, as its players sum them up
   address: http://grimdice.obsidianportal.com/wikis/combat-actions
@@ -68,13 +68,17 @@ functions:
       mode: fire_mode
     formula: weapon.full_auto if mode == full_auto else weapon.semi_auto if mode == semi_auto else 1
 
+events:
+  new_session:
+    description: A session of play starts, and spent Fate Points come back.
+
 sheet:
   weapon: {row_of: weapons, default: rifle}
   weapon_skill: {type: amount, default: 30, label: Weapon Skill}
   ballistic_skill: {type: amount, default: 30, label: Ballistic Skill}
   dodge_training: training
   parry_training: training
-  fate_points: {type: amount, label: Fate Points}
+  fate_points: {type: amount, label: Fate Points, refills: new_session}
   wounds_left:
     type: integer
     label: Wounds left
@@ -94,6 +98,126 @@ conditions:
   out_of_reactions:
     description: Has dodged or parried, and cannot again before their next turn.
     ends_on: [turn_start]
+
+features:
+  mighty_shot:
+    label: Mighty Shot
+    description: "Illustration: a shot deals more Damage, by half of Ballistic Skill Bonus, rounded up."
+    changes:
+      - in: strike
+        self: attacker
+        before: attack
+        when: not melee
+        steps:
+          - set:
+              talent_bonus: talent_bonus + ceil(self.ballistic_skill // 10 / 2)
+    examples:
+      - name: Ballistic Skill 52 adds 3
+        characters: {Vey: {like: sharpshooter}, Ork: {like: ork}}
+        dice: [4]
+        then:
+          - {run: strike, inputs: {attacker: Vey, target: Ork, weapon: 1d10+3}}
+        expect: {damage: 10}
+
+  crushing_blow:
+    label: Crushing Blow
+    description: "Illustration: a melee blow deals more Damage, by half of Weapon Skill Bonus, rounded up."
+    changes:
+      - in: strike
+        self: attacker
+        before: attack
+        when: melee
+        steps:
+          - set:
+              talent_bonus: talent_bonus + ceil(self.weapon_skill // 10 / 2)
+    examples:
+      - name: Weapon Skill 45 adds 2
+        characters: {Brann: {like: veteran}, Ork: {like: ork}}
+        dice: [4]
+        then:
+          - {run: strike, inputs: {attacker: Brann, target: Ork, weapon: 1d10+3, melee: true}}
+        expect: {damage: 9}
+
+  step_aside:
+    label: Step Aside
+    description: "Illustration: one more dodge or parry in each round."
+    fields:
+      spare_reactions: {type: amount, default: 1, refills: turn_start}
+    changes:
+      - in: evade
+        self: target
+        replace: spend
+        cost: {spare_reactions: 1}
+        steps:
+          - say: "{self} is ready for another blow."
+    examples:
+      - name: The first evasion leaves the reaction
+        characters: {Brann: {like: veteran}}
+        dice: [99]
+        then:
+          - {run: evade, inputs: {target: Brann}}
+        expect: {Brann.out_of_reactions: false}
+      - name: The second uses it up
+        characters: {Brann: {like: veteran}}
+        dice: [99, 99]
+        then:
+          - {run: evade, inputs: {target: Brann}}
+          - {run: evade, inputs: {target: Brann}}
+        expect: {Brann.out_of_reactions: true}
+
+  frenzy:
+    label: Frenzy
+    description: "Illustration: after a turn spent working up a rage, melee attacks are at +20 until the fight ends."
+    fields:
+      frenzied: {type: flag, refills: combat_end}
+    action:
+      when: can_act(self) and not frenzied
+      wise: self.weapon.melee
+      steps:
+        - set:
+            frenzied: true
+    changes:
+      - in: use_weapon
+        self: attacker
+        before: chance
+        when: frenzied and weapon.melee
+        steps:
+          - set:
+              modifier: modifier + 20
+    examples:
+      - name: The rage takes one turn, and helps in the next
+        sides:
+          cult: {Brute: {like: brute}}
+          squad: {Kell: {conditions: [out_of_reactions]}}
+        dice: [65, 1]
+        then:
+          - {run: take_turn, inputs: {who: Brute}}
+          - {run: take_turn, inputs: {who: Brute}}
+        expect: {Kell.wounds_taken: 8}
+
+  regeneration:
+    label: Regeneration
+    description: "Illustration: as each turn starts, a Toughness test mends some Wounds."
+    fields:
+      mends: {type: amount, default: 2}
+    triggers:
+      turn_start:
+        - id: mends
+          if: self.wounds_taken > 0 and 1d100 <= self.toughness
+          then:
+            - set:
+                self.wounds_taken: max(0, self.wounds_taken - mends)
+    examples:
+      - name: A passed test mends two Wounds
+        characters: {Mutant: {like: mutant, wounds_taken: 5}}
+        dice: [40]
+        then: [next]
+        expect: {Mutant.wounds_taken: 3}
+      - name: A failed one mends none
+        characters: {Mutant: {like: mutant, wounds_taken: 5}}
+        dice: [46]
+        then: [next]
+        expect: {Mutant.wounds_taken: 5}
 
 characters:
   guardsman:
@@ -118,6 +242,16 @@ characters:
     named: false
     tactics: random_foe
   ork_boss: {like: ork, wounds: 22, weapon: chain_blade, weapon_skill: 45, strength_bonus: 5, named: true}
+  sharpshooter: {like: guardsman, ballistic_skill: 52, tactics: weakest_foe, features: [mighty_shot]}
+  veteran:
+    like: guardsman
+    wounds: 15
+    weapon: chain_blade
+    weapon_skill: 45
+    parry_training: 10
+    features: [crushing_blow, step_aside]
+  mutant: {like: cultist, wounds: 16, weapon: cleaver, weapon_skill: 35, toughness: 45, features: [regeneration]}
+  brute: {like: mutant, wounds: 26, strength_bonus: 5, named: true, features: [frenzy, crushing_blow]}
 
 fight:
   order: 1d10 + self.agility // 10
@@ -292,6 +426,11 @@ procedures:
         inputs: {who: {fate_points: 2}, chance: 45}
         dice: [46, 25]
         expect: {degrees: 3, who.fate_points: 1}
+      - name: The point comes back for the next session
+        inputs: {who: {fate_points: 2}, chance: 45}
+        dice: [46, 25]
+        then: [{event: new_session}]
+        expect: {who.fate_points: 2}
       - name: The point may be kept
         inputs: {who: {fate_points: 2}, chance: 45}
         answers: {spend_fate: no}
@@ -373,7 +512,7 @@ procedures:
         expect: {target: Brann}
 
   take_turn:
-    description: A turn played by the character's tactics. They beat out any flames, or else attack.
+    description: A turn played by the character's tactics. They beat out any flames, use a talent, or else attack.
     inputs:
       who: {type: character, description: Whose turn it is.}
     steps:
@@ -390,6 +529,10 @@ procedures:
               target: who
           - stop: true
       - stop: len(foes(who)) == 0
+      - act: who
+        times: 1
+        as: features_used
+      - stop: features_used > 0
       - id: target
         call: choose_target
       - id: attack

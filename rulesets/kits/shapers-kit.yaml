@@ -4,8 +4,8 @@ name: Shapers kit
 version: "1.0"
 description: >
   Unofficial fan rules that make a whole fight of the Shapers damage types, with the game's own task roll, opposed
-  roll and initiative. That an attack is opposed by a dodge is a stand-in, and the weapons and characters are
-  illustrations.
+  roll and initiative. That an attack is opposed by a dodge is a stand-in, and the weapons, Special Abilities and
+  characters are illustrations.
 source:
   title: Shapers, the rules for actions, combat and Shaper Energy
   author: Long Shadow Games
@@ -72,6 +72,119 @@ conditions:
   helpless:
     description: Loses each turn, and cannot dodge.
 
+features:
+  steady_aim:
+    label: Steady Aim
+    description: "Illustration: a Special Ability that makes the first attack of a fight easier."
+    fields:
+      bonus: {type: amount, default: 20, label: Steady Aim}
+      uses: {type: amount, default: 1, refills: combat_end}
+    changes:
+      - in: use_weapon
+        self: attacker
+        before: to_hit
+        cost: {uses: 1}
+        steps:
+          - set:
+              modifier: modifier + bonus
+    examples:
+      - name: A 90 hits, and uses it up
+        characters: {Kade: {like: sniper}, Bo: {health: 20, conditions: [helpless]}}
+        dice: [90, 2, 2]
+        then:
+          - {run: use_weapon, inputs: {attacker: Kade, target: Bo}}
+        expect: {hit: true, Kade.steady_aim.uses: 0}
+
+  deflect:
+    label: Deflect
+    description: "Illustration: a point of Shaper Energy halves the damage that has got through."
+    changes:
+      - in: hit
+        self: target
+        before: record
+        when: damage > 0 and can_act(self)
+        cost: {self.shaper_energy: 1}
+        ask: Spend Shaper Energy to halve {damage} damage?
+        wise: damage >= 6 or damage >= self.health
+        steps:
+          - set:
+              damage: damage // 2
+    examples:
+      - name: A heavy blow is halved, and a light one is borne
+        characters: {Ilse: {like: mender}}
+        then:
+          - {run: hit, inputs: {target: Ilse, amount: 9, damage_type: kinetic}}
+          - {run: hit, inputs: {target: Ilse, amount: 2, damage_type: kinetic}}
+        expect: {Ilse.health: 7, Ilse.shaper_energy: 3}
+
+  reshape_flesh:
+    label: Reshape Flesh
+    description: "Illustration: a turn and a point of Shaper Energy give Health to someone who has 5 or less."
+    fields:
+      healing: {type: dice, default: 1d6+1}
+    action:
+      when: can_act(self)
+      cost: {self.shaper_energy: 1}
+      targets: "[ally for ally in allies(self) + [self] if ally.health <= 5]"
+      aim: sorted_by(targets, health)
+      steps:
+        - set:
+            target.health: target.health + roll(healing)
+    examples:
+      - name: A badly hurt friend comes before a foe
+        sides:
+          us: {Ilse: {like: mender}, Vesk: {health: 2}}
+          them: {Bo: {}}
+        dice: [4]
+        then:
+          - {run: take_turn, inputs: {who: Ilse}}
+        expect: {Vesk.health: 7, Ilse.shaper_energy: 3}
+
+  discharge:
+    label: Discharge
+    description: "Illustration: a burst of shock that catches several foes, and takes a while to build up again."
+    fields:
+      damage: {type: dice, default: 1d6+2}
+      catches: {type: amount, default: 2}
+      charges: {type: amount, default: 1, refills: combat_end}
+    triggers:
+      turn_start:
+        - id: recharges
+          if: charges == 0 and 1d10 >= 9
+          then:
+            - set:
+                charges: 1
+    action:
+      when: can_act(self)
+      cost: {charges: 1}
+      targets: foes(self)
+      up_to: catches
+      steps:
+        - for_each: targets
+          as: target
+          do:
+            - call: hit
+              with:
+                amount: damage
+                damage_type: shock
+    examples:
+      - name: Two are caught, and a 9 brings the charge back
+        sides:
+          them: {Sentinel: {like: sentinel}}
+          us: {Ada: {}, Bo: {}, Cy: {}}
+        dice: [1, 5, 2, 5, 9, 1, 5]
+        then:
+          - {act: discharge, by: Sentinel}
+          - next
+          - {act: discharge, by: Sentinel, to: Cy}
+        expect: {Ada.health: 17, Bo.health: 16, Cy.health: 17}
+      - name: An 8 does not
+        characters:
+          Sentinel: {like: sentinel, features: {discharge: {charges: 0}}}
+        dice: [8]
+        then: [next]
+        expect: {Sentinel.discharge.charges: 0}
+
 characters:
   marine: {health: 16, weapon: rifle, physical_agility: 6, combat_aptitude: 15, armour: 3, fortitude: {body: 2}}
   shaper: {health: 12, weapon: mind_spike, combat_aptitude: 12, dodge_aptitude: 8, shaper_energy: 3, tactics: weakest_foe}
@@ -87,6 +200,9 @@ characters:
     vulnerable_to: [shock]
     immunity: {psychic: 100, terror: 100}
   spitter: {health: 10, weapon: acid_spit, physical_agility: 8, resistance: {chemical: 5}, tactics: weakest_foe}
+  sniper: {like: marine, health: 14, combat_aptitude: 20, tactics: weakest_foe, features: [steady_aim]}
+  mender: {like: shaper, health: 13, shaper_energy: 4, features: [reshape_flesh, deflect]}
+  sentinel: {like: drone, health: 20, weapon: rifle, combat_aptitude: 12, immunity: {psychic: 50}, features: [discharge]}
 
 fight:
   order: 1d10 + self.physical_agility + self.mental_agility
@@ -264,7 +380,7 @@ procedures:
         expect: {target: Cy}
 
   take_turn:
-    description: A turn played by the character's tactics.
+    description: A turn played by the character's tactics. They use a Special Ability, or else attack.
     inputs:
       who: {type: character, description: Whose turn it is.}
     steps:
@@ -274,6 +390,10 @@ procedures:
           - say: "{who} loses the turn."
           - stop: true
       - stop: len(foes(who)) == 0
+      - act: who
+        times: 1
+        as: features_used
+      - stop: features_used > 0
       - id: target
         call: choose_target
       - id: attack

@@ -5,7 +5,7 @@ version: "1.0"
 description: >
   Unofficial fan rules that make a whole fight of soak, Barrier and Ichor. An action pool is rolled against a
   defence pool, and the margin is bonus damage dice, as the source's order of play says. The turn order, the
-  stunned and the helpless are stand-ins, and the weapons and characters are illustrations.
+  stunned and the helpless are stand-ins, and the weapons, talents and characters are illustrations.
 extends: soak
 
 labels:
@@ -52,6 +52,108 @@ conditions:
   helpless:
     description: Loses each turn, and cannot defend.
 
+features:
+  sneak_attack:
+    label: Sneak Attack
+    description: "Illustration: precision dice against a foe who cannot act, or while the bearer's side outnumbers theirs."
+    fields:
+      dice: {type: amount, default: 2, label: Sneak Attack dice}
+    changes:
+      - in: use_weapon
+        self: attacker
+        before: strike
+        when: not can_act(target) or len(allies(self)) > len(allies(target))
+        steps:
+          - set:
+              precision_dice: precision_dice + dice
+    examples:
+      - name: The helpless take two precision dice
+        characters: {Wren: {like: stalker, action_pool: 1}, Bo: {conditions: [helpless]}}
+        dice: [6, 1, 1, 1, 1, 1, 6, 6]
+        then:
+          - {run: use_weapon, inputs: {attacker: Wren, target: Bo}}
+        expect: {health_lost: 2}
+
+  warding_gem:
+    label: warding gem
+    description: >
+      The source makes waking a gem a Reaction. Illustration: it can be tried once a round, against an element, and the gem
+      protects against every element.
+    fields:
+      tries: {type: amount, default: 1, refills: turn_start}
+    changes:
+      - in: strike
+        self: target
+        before: damage
+        when: damage_type == elemental and self.armour > 0 and not has(self, gem_awake)
+        cost: {tries: 1}
+        ask: Try to wake the gem?
+        steps:
+          - call: wake_gem
+            with:
+              wearer: self
+      - in: strike
+        self: target
+        before: damage
+        when: damage_type == elemental and has(self, gem_awake) and gem == neutral
+        steps:
+          - set:
+              gem: protects
+    examples:
+      - name: The gem wakes in time, and so the fire can be soaked
+        characters: {Oda: {like: gem_knight, stamina: 1, sphere: 1}}
+        dice: [6, 6, 7, 6, 1, 1, 1]
+        then:
+          - {run: strike, inputs: {target: Oda, damage_dice: 1, damage_type: elemental}}
+        expect: {Oda.gem_awake: true, soaked: 1}
+
+  aspectral_barrier:
+    label: Aspectral Barrier
+    description: "The source has Aspectral Power grant Barrier. Illustration: a turn raises one round an ally, twice a day."
+    fields:
+      quality: {type: trinket_quality, default: 3}
+      uses: {type: amount, default: 2, refills: day_start}
+    action:
+      when: can_act(self)
+      cost: {uses: 1}
+      targets: allies(self) + [self]
+      aim: sorted_by([ally for ally in targets if ally.barrier == 0], health)
+      steps:
+        - call: raise_barrier
+          using: target
+        - set:
+            target.barrier: barrier
+            target.barrier_quality: quality
+    examples:
+      - name: The frailest is shielded first
+        sides:
+          us: {Lys: {like: aspirant}, Tam: {health: 3}}
+          them: {Bo: {}}
+        then:
+          - {run: take_turn, inputs: {who: Lys}}
+        expect: {Tam.barrier: 4, Lys.barrier: 0}
+
+  eye_hunter:
+    label: eye hunter
+    description: "Illustration: a piercing weapon is aimed at the first living Eye, at the cost of a die."
+    changes:
+      - in: use_weapon
+        self: attacker
+        before: action
+        when: eye == none and weapon.damage_type == piercing and sum(target.eyes) > 0
+        steps:
+          - set:
+              eye: "[number for number in range(1, len(target.eyes)) if target.eyes[number - 1] > 0][0]"
+              modifier: modifier - 1
+            explain: "{self} aims at Eye {eye}, with one die fewer"
+    examples:
+      - name: A dead Eye is passed over
+        characters: {Wren: {like: stalker, action_pool: 2}, Gloam: {like: horror, eyes: [0, 3], conditions: [helpless]}}
+        dice: [6, 6, 1, 1, 1, 1, 1, 1]
+        then:
+          - {run: use_weapon, inputs: {attacker: Wren, target: Gloam}}
+        expect: {Gloam.eyes: [0, 2], Gloam.ichor: 6}
+
 characters:
   warden: {action_pool: 7, defence_pool: 5, stamina: 3, armour: 3, covers: [slashing, piercing], trinket: 2}
   scout: {weapon: bow, action_pool: 7, defence_pool: 5, initiative: 6, armour: 1, covers: [slashing], tactics: weakest_foe}
@@ -60,6 +162,10 @@ characters:
   construct: {weapon: maul, defence_pool: 2, initiative: 1, stamina: 3, complexity: 2, hardness: 1}
   crawler: {weapon: claws, eyes: [2], health: 2, ichor: 6, ichor_max: 6, defence_pool: 3, tactics: random_foe}
   horror: {like: crawler, weapon: grave_touch, eyes: [4, 3, 3], health: 10, action_pool: 8, tactics: weakest_foe}
+  stalker: {like: scout, features: [sneak_attack, eye_hunter]}
+  gem_knight: {like: warden, trinket: 0, sphere: 2, features: [warding_gem]}
+  aspirant: {like: adept, trinket: 0, features: [aspectral_barrier]}
+  cinder_horror: {like: horror, weapon: fire_bolt, eyes: [4, 4, 4], health: 12, tactics: random_foe}
 
 fight:
   order: 1d10 + self.initiative
@@ -211,7 +317,7 @@ procedures:
         expect: {target: Cy}
 
   take_turn:
-    description: A turn played by the character's tactics. They raise a Barrier if they can, or else attack.
+    description: A turn played by the character's tactics. They raise a Barrier if they can, use a talent, or else attack.
     inputs:
       who: {type: character, description: Whose turn it is.}
     steps:
@@ -230,6 +336,10 @@ procedures:
               wearer: who
               quality: who.trinket
           - stop: true
+      - act: who
+        times: 1
+        as: features_used
+      - stop: features_used > 0
       - id: target
         call: choose_target
       - id: attack

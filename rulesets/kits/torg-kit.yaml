@@ -4,8 +4,8 @@ name: Torg kit
 version: "1.0"
 description: >
   Unofficial fan rules that make a whole fight of the Rule of 4. A bonus number is added to a skill to hit, and to the
-  damage. The turn order and the Possibility for a second roll are stand-ins, and the weapons and characters are
-  illustrations.
+  damage. The turn order and the Possibility for a second roll are stand-ins, and the weapons, talents and
+  characters are illustrations.
 source:
   - title: 2d10 Dice, from Storm Knights
     address: http://stormknights.arcanearcade.com/gameplay/2d10dice.html
@@ -91,6 +91,98 @@ conditions:
   stunned:
     description: Loses each turn, and has no defence.
 
+features:
+  brawler:
+    label: Brawler
+    description: "Illustration: melee attacks deal 2 more damage."
+    changes:
+      - in: use_weapon
+        self: attacker
+        after: damage
+        when: weapon.melee
+        steps:
+          - set:
+              damage_value: damage_value + 2
+    examples:
+      - name: The 2 is enough for a second Wound
+        characters: {Rook: {like: barbarian}, Bo: {toughness: 14}}
+        dice: [4, 4]
+        then:
+          - {run: use_weapon, inputs: {attacker: Rook, target: Bo}}
+        expect: {new_wounds: 2}
+
+  relentless:
+    label: Relentless
+    description: "Illustration: Wounds do not hamper an attack."
+    changes:
+      - in: use_weapon
+        self: attacker
+        after: act
+        when: penalty < 0
+        steps:
+          - set:
+              penalty: 0
+            explain: "{self} ignores their Wounds"
+    examples:
+      - name: Two Wounds do not spoil the blow
+        characters: {Rook: {like: barbarian, wounds: 2}, Bo: {melee_combat: 13}}
+        dice: [4, 4]
+        then:
+          - {run: use_weapon, inputs: {attacker: Rook, target: Bo}}
+        expect: {hit: true}
+
+  bodyguard:
+    label: Bodyguard
+    description: "Illustration: once a round, takes a hit that was meant for an ally who is worse hurt."
+    fields:
+      leaps: {type: integer, min: 0, default: 1, refills: turn_start}
+    changes:
+      - in: use_weapon
+        self: allies(target)
+        before: hit
+        when: can_act(self) and self != attacker
+        cost: {leaps: 1}
+        ask: Take the hit for {target}?
+        wise: target.wounds > self.wounds
+        steps:
+          - set:
+              target: self
+            explain: "{self} takes the hit"
+    examples:
+      - name: The guard is hit in the master's place
+        sides:
+          us: {Quin: {like: soldier}}
+          them: {Boss: {wounds: 1}, Guard: {like: enforcer}}
+        dice: [4, 4]
+        then:
+          - {run: use_weapon, inputs: {attacker: Quin, target: Boss}}
+        expect: {Boss.wounds: 1, Guard.wounds: 2}
+
+  healing_miracle:
+    label: Miracle of Healing
+    description: "Illustration: twice a day, a turn heals one Wound of anyone who is still in play."
+    fields:
+      uses: {type: integer, min: 0, default: 2, refills: day_start}
+    action:
+      when: can_act(self)
+      cost: {uses: 1}
+      targets: "[ally for ally in everyone() if side(ally) == side(self) and ally.wounds in [1, 2, 3, 4]]"
+      aim: "[ally for ally in targets if ally.wounds in [2, 3]]"
+      steps:
+        - call: act
+          with:
+            actor: self
+        - set:
+            target.wounds: target.wounds - 1
+    examples:
+      - name: The incapacitated are brought back into the fight
+        sides:
+          us: {Sister: {like: priest}, Rook: {wounds: 3}}
+          them: {Bo: {}}
+        then:
+          - {run: take_turn, inputs: {who: Sister}}
+        expect: {Rook.state: active}
+
 characters:
   agent: {dexterity: 11, fire_combat: 13, dodge: 12, melee_combat: 11, possibilities: 3, tactics: weakest_foe}
   knight: {weapon: sword, strength: 11, toughness: 13, melee_combat: 13, dodge: 10, possibilities: 3}
@@ -99,6 +191,9 @@ characters:
   gunman: {like: thug, weapon: pistol, fire_combat: 10, dodge: 9}
   beast: {weapon: claws, strength: 14, toughness: 14, dexterity: 10, melee_combat: 11, tactics: weakest_foe}
   mastermind: {weapon: shotgun, toughness: 11, dexterity: 10, fire_combat: 12, dodge: 11, possibilities: 2}
+  barbarian: {like: knight, strength: 12, features: [brawler, relentless]}
+  priest: {toughness: 10, fire_combat: 11, dodge: 11, possibilities: 3, features: [healing_miracle]}
+  enforcer: {like: soldier, toughness: 12, tactics: random_foe, features: [bodyguard]}
 
 fight:
   order: 1d10 + self.dexterity
@@ -268,7 +363,7 @@ procedures:
         expect: {target: Cy}
 
   take_turn:
-    description: A turn played by the character's tactics.
+    description: A turn played by the character's tactics. They use a talent, or else attack.
     inputs:
       who: {type: character, description: Whose turn it is.}
     steps:
@@ -278,6 +373,10 @@ procedures:
           - say: "{who} loses the turn."
           - stop: true
       - stop: len(foes(who)) == 0
+      - act: who
+        times: 1
+        as: features_used
+      - stop: features_used > 0
       - id: target
         call: choose_target
       - id: attack

@@ -4,7 +4,7 @@ name: WFRP kit
 version: "1.0"
 description: >
   Unofficial fan rules that make a whole fight of WFRP's critical hits: the roll to hit, parries, dodges and
-  Ulric's Fury. The weapons and characters are illustrations, and follow no book's list.
+  Ulric's Fury. The weapons, talents and characters are illustrations, and follow no book's list.
 source:
   title: Warhammer Fantasy Roleplay, second edition, chapter VI
   author: Chris Pramas and Green Ronin, for Black Industries
@@ -59,6 +59,125 @@ sheet:
     advanced: true
     description: Whom the character attacks when the rules play their turn.
 
+features:
+  strike_mighty_blow:
+    label: Strike Mighty Blow
+    description: "Illustration: 1 more damage in melee."
+    changes:
+      - in: use_weapon
+        self: attacker
+        after: damage
+        when: not weapon.ranged
+        steps:
+          - set:
+              damage: damage + 1
+    examples:
+      - name: A blow deals 1 more
+        characters: {Gudrun: {like: slayer}, Ogre: {like: ogre}}
+        dice: [7, 5]
+        then:
+          - {run: use_weapon, inputs: {attacker: Gudrun, target: Ogre}}
+        expect: {harm: 8}
+
+  mighty_shot:
+    label: Mighty Shot
+    description: "Illustration: 1 more damage with a missile."
+    changes:
+      - in: use_weapon
+        self: attacker
+        after: damage
+        when: weapon.ranged
+        steps:
+          - set:
+              damage: damage + 1
+    examples:
+      - name: A bolt deals 1 more
+        characters: {Anka: {like: targeteer}, Ogre: {like: ogre}}
+        dice: [7, 5]
+        then:
+          - {run: use_weapon, inputs: {attacker: Anka, target: Ogre}}
+        expect: {harm: 6}
+
+  heal:
+    label: Heal
+    description: "Illustration: a turn and a test give an ally medical attention."
+    fields:
+      skill: {type: amount, default: 40, label: Heal skill}
+    action:
+      when: can_act(self)
+      targets: "[ally for ally in everyone() if ally != self and side(ally) == side(self)]"
+      aim: "[ally for ally in targets if has(ally, bleeding)]"
+      steps:
+        - id: heal
+          call: take_test
+          with:
+            actor: self
+        - if: success
+          then:
+            - emit: medical_attention
+              to: target
+    examples:
+      - name: The bleeding are treated before anyone is attacked
+        sides:
+          us: {Josef: {like: barber_surgeon}, Otto: {conditions: [helpless, bleeding]}}
+          them: {Ogre: {like: ogre}}
+        dice: [50]
+        then:
+          - {run: take_turn, inputs: {who: Josef}}
+        expect: {Otto.bleeding: false, Otto.helpless: false}
+      - name: A failed test leaves them bleeding
+        sides:
+          us: {Josef: {like: barber_surgeon}, Otto: {conditions: [bleeding]}}
+        dice: [51]
+        then:
+          - {act: heal, by: Josef, to: Otto}
+        expect: {Otto.bleeding: true}
+
+  regeneration:
+    label: Regeneration
+    description: "Illustration: Wounds come back as each turn starts. Take it away once the bearer has been burnt."
+    fields:
+      mends: {type: dice, default: 1d10}
+      most: {type: amount, default_from: self.wounds, label: Wounds when whole}
+    triggers:
+      turn_start:
+        - stop: self.wounds >= most
+        - set:
+            self.wounds: min(most, self.wounds + roll(mends))
+    examples:
+      - name: It never goes past the Wounds that the troll began with
+        characters: {Troll: {like: troll}}
+        dice: [10]
+        then:
+          - {run: strike, inputs: {target: Troll, damage: 9, attack_roll: 7}}
+          - next
+        expect: {Troll.wounds: 28}
+
+  vomit:
+    label: Vomit
+    description: "Illustration: once in a fight, a gout of acid that cannot miss or be parried."
+    fields:
+      damage: {type: dice, default: 1d10+5}
+      uses: {type: amount, default: 1, refills: combat_end}
+    action:
+      when: can_act(self)
+      cost: {uses: 1}
+      targets: foes(self)
+      steps:
+        - call: strike
+          with:
+            attack_roll: 1d100
+    examples:
+      - name: First the acid, and then the club
+        sides:
+          them: {Troll: {like: troll, attacks: 1}}
+          us: {Otto: {like: soldier}}
+        dice: [7, 5, 99]
+        then:
+          - {run: take_turn, inputs: {who: Troll}}
+          - {run: take_turn, inputs: {who: Troll}}
+        expect: {Otto.wounds: 9}
+
 characters:
   soldier:
     wounds: 13
@@ -73,6 +192,10 @@ characters:
   goblin: {wounds: 7, weapon: sling, weapon_skill: 25, toughness: 26, defences: [dodge], tactics: random_foe}
   wolf: {wounds: 9, weapon: fangs, weapon_skill: 35, agility: 38, defences: [dodge], tactics: weakest_foe}
   ogre: {wounds: 26, weapon: club, weapon_skill: 34, strength: 55, toughness: 48, attacks: 3, defences: []}
+  slayer: {wounds: 16, weapon: great_axe, weapon_skill: 52, strength: 44, toughness: 48, attacks: 2, features: [strike_mighty_blow]}
+  targeteer: {like: hunter, weapon: crossbow, ballistic_skill: 55, features: [mighty_shot]}
+  barber_surgeon: {wounds: 11, weapon: knife, agility: 38, features: {heal: {skill: 50}}}
+  troll: {like: ogre, wounds: 28, toughness: 45, features: [vomit, regeneration, strike_mighty_blow]}
 
 fight:
   order: roll_initiative
@@ -286,7 +409,7 @@ procedures:
         expect: {target: Cy}
 
   take_turn:
-    description: A turn played by the character's tactics. They get up if they must, and attack.
+    description: A turn played by the character's tactics. They get up if they must, and use a talent or attack.
     inputs:
       who: {type: character, description: Whose turn it is.}
     steps:
@@ -306,6 +429,10 @@ procedures:
             with:
               actor: who
           - stop: has(who, half_action)
+      - act: who
+        times: 1
+        as: features_used
+      - stop: features_used > 0
       - repeat: attacks
         do:
           - stop: len(foes(who)) == 0

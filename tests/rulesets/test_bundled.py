@@ -41,7 +41,7 @@ def test_examples_pass_and_reach_everything(name):
     report = cli(f"test {name} --coverage --format json").json
     assert report["passed"] > 0
     assert (report["failed"], report["unreached"]) == (0, [])
-    assert BUNDLED[name].parent.name == "house" or report["changed"] == 0  # a kit only adds to its system
+    assert BUNDLED[name].parent.name != "kits" or report["changed"] == 0  # a kit only adds to its system
 
 
 @pytest.mark.parametrize("name", BUNDLED)

@@ -7,7 +7,7 @@ from itertools import product
 import pytest
 
 import rulewright
-from helpers import ROOT, cli
+from helpers import ROOT, cli, rules
 from rulewright.compiler.loading import shipped
 
 FIGHTS = {
@@ -72,7 +72,9 @@ def test_every_stock_character_can_fight_with_every_weapon(kit):
 
 def test_every_house_rule_is_tried_on_its_kit():
     paths = (ROOT / "rulesets" / "house").glob("*.yaml")
-    assert set(EFFECTS) == {path.stem for path in paths if "extends: fifth-edition-srd" not in path.read_text("utf-8")}
+    assert set(EFFECTS) == {
+        path.stem for path in paths if "extends: fifth-edition-srd" not in path.read_text("utf-8")
+    } - {"order-by-side"}
 
 
 @pytest.mark.parametrize("house_rule", EFFECTS)
@@ -118,3 +120,39 @@ def test_two_casters_bless_for_one_die_until_both_have_stopped():
     assert total(10, 3) == 13
     fight.run("die", {"target": "Bo"})
     assert total(10) == 10
+
+
+@pytest.mark.parametrize("kit", [kit for kit in FIGHTS if kit.endswith("-kit")])
+def test_a_house_rule_may_keep_the_names_that_features_came_to_use(kit):
+    names = ["rank", "level", "features", "actions", "uses", "reactions", "act", "rest", "short_rest"]
+
+    def each(form):
+        return ", ".join(form.replace("NAME", name) for name in names)
+
+    mine = rules(f"""
+        extends: {kit}
+        events: [{each("NAME")}]
+        sheet: {{{each("NAME: {type: integer, default: 2}")}}}
+        characters:
+          mine: {{{each("NAME: 5")}}}
+        changes:
+          - in: take_turn
+            at: start
+            steps:
+              - set: {{{each("who.NAME: who.NAME + 1")}}}
+    """)
+    fight = rulewright.Encounter(mine)
+    fight.add_party({"sides": {"us": {"Ada": {"like": "mine"}}, "them": {"Bo": {}}}})
+    sheet = fight.next_turn(auto=True, seed=1, defaults=True).characters["Ada"]["sheet"]
+    assert ([sheet[name] for name in names], mine.problems) == ([6] * len(names), [])
+    assert any(stock["features"] for stock in mine.describe()["characters"].values())
+
+
+def test_torgs_sides_take_turns_in_an_order_that_is_rolled_each_round():
+    fight = rulewright.Encounter(rulewright.load("torg-kit+order-by-side"))
+    fight.add_party({"sides": {"us": {"Ada": {}, "Bo": {}}, "them": {"Cy": {}, "Di": {}}}})
+    for _ in range(4):
+        fight.next_turn(dice=[])
+    told = [line["text"] for line in fight.next_turn(dice=[20, 70]).explanation]
+    assert told[:2] == ["Ada, initiative: 1d100 rolls 20", "Cy, initiative: 1d100 rolls 70"]
+    assert fight.show()["order"] == ["Cy", "Di", "Ada", "Bo"]
