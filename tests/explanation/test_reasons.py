@@ -7,9 +7,7 @@ import pytest
 
 import rulewright
 from explanation.test_explanation import told
-from helpers import procedure, rules
-from rulewright.api.rulesets import program_of
-from rulewright.editing.reading import steps_of
+from helpers import HEAD, cli, procedure, rules
 
 GAME = """
 out_when: self.health <= 0
@@ -134,8 +132,9 @@ def test_a_summary_has_a_criticals_own_text():
     assert result.summary == ["The blow goes through the skull.", "Fate has other plans.", "Otto: Fate Points 1 → 0"]
 
 
-def test_a_steps_wording_calls_an_input_what_its_procedure_does(game):
-    assert steps_of(program_of(game), "rest")[0]["text"] == "Follow “mend”, with healing = 3."
+def test_a_steps_wording_calls_an_input_what_its_procedure_does(folder):
+    (folder / "game.yaml").write_text(HEAD + GAME)
+    assert "Follow “mend”, with healing = 3." in cli("show game.yaml rest").out
 
 
 def test_stock_characters_go_by_their_own_names_but_results_keep_the_inputs(game):

@@ -103,7 +103,8 @@ def _detail(label: str, value: Value) -> str:
 
 def change_in_words(program: Program, who: str, path: Path, old: Value, new: Value, called: str = "") -> str:
     who, label = capitalised(who), field_label(program, path, called)
-    state = _without_owner(program, path) if path[0] in program.characters.played_as else label * (len(path) == 1)
+    of_feature = path[0] in program.characters.played_as and path[0] not in program.characters.sheet
+    state = _without_owner(program, path) if of_feature else label * (len(path) == 1)
     if type(new) is bool and type(old) is bool and old != new and is_state(state):
         return has_now(who, state, "now" if new else "no longer")
     if old == new:
@@ -122,7 +123,7 @@ def use_in_words(program: Program, use: Use) -> str:
     spent = []
     for cost in use.costs:
         amount, label = cost.old - cost.new, _without_owner(program, cost.path)
-        if not cost.called and cost.path[0] in program.characters.conditions:  # another feature pays
+        if not cost.called and cost.path[0] not in program.characters.sheet:  # another feature pays
             label += f" of {condition_label(program, cost.path[0])}"
         left = f" ({in_words(cost.new)} left)" if cost.new or not refills_each_round(program, cost.path) else ""
         spent.append(f"{in_words(amount)} {singular(label) if amount == 1 else label}{left}")

@@ -82,9 +82,9 @@ class Context:
             self.group.bearer, self.group.feature = person(call.bearer), feature.name if feature else ""
             if cast.clock.round:
                 self.group.moment = moment_in_words(cast.rules, cast.clock)
-        elif call.invoke.about:
+        elif call.about:
             self.group = Group(self.group, call.step, "")
-            self.group.bearer = person(call.invoke.about)
+            self.group.bearer = person(call.about)
         self._called_in = self.group
 
     def leave(self) -> None:

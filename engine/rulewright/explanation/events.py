@@ -9,7 +9,7 @@ from rulewright.characters.state import Cast, Trigger
 from rulewright.language.captions import OPENING_VERBS
 from rulewright.language.differences import Path, differences
 from rulewright.language.values import Value, Who, is_number
-from rulewright.play.names import capitalised, in_words, person, refills_each_round
+from rulewright.play.names import capitalised, in_words, is_bookkeeping, person, refills_each_round
 from rulewright.play.recording import (
     Answered,
     Asked,
@@ -151,7 +151,9 @@ class Reading(Facts):
         change, group = self._add(Change, step), self.context.group
         change.who, change.path, change.old, change.new = person(who), path, old, new
         change.called = self.context.called(change.who, path[0])
-        if self._paying and group and group.use and is_number(new):
+        if is_bookkeeping(self.program, path):
+            change.muted = True
+        elif self._paying and group and group.use and is_number(new):
             group.use.costs, change.muted = [*group.use.costs, change], True
         elif step and step.mark and step.mark.title == "refill":
             change.muted = refills_each_round(self.program, path)
@@ -280,6 +282,7 @@ class Reading(Facts):
             self._note_standing(event.before, event.step)
         news = self._add(News, event.step)
         news.notice = notice = event.notice
+        news.muted = notice.condition is not None and is_bookkeeping(self.program, (notice.condition,))
         if notice.kind in ("applied", "ended") and event.after and notice.who and notice.who in event.after.characters:
             held = event.after.characters[notice.who].conditions
             news.stacks = sum(each.name == notice.condition for each in held)

@@ -207,6 +207,14 @@ def state_of(who: str, label: str) -> str:
     return f"{who} {label}" if MODAL.match(label) else f"{who} {'is' if is_state(label) else 'has'} {label}"
 
 
+def is_bookkeeping(program: Program, path: Sequence[str]) -> bool:
+    """An `advanced` condition or a field of one, or an `advanced` field of a feature."""
+    if path[0] in program.characters.sheet or (held := program.characters.conditions.get(path[0])) is None:
+        return False
+    field = held.fields.get(path[1]) if held.is_feature and len(path) > 1 else None
+    return held.advanced or bool(field and field.advanced)
+
+
 def singular(label: str) -> str:
     """For "1 point" and "1 degree of success". Only plain English plurals are known."""
     words = label.split(" ")

@@ -41,6 +41,8 @@ class Call:
     bearer: str | None
     """Whose trigger it is, or is part of."""
     cast: Cast | None
+    about: str
+    """Whom it is run for, where it is run for each character in turn."""
     fields: Variables
     """For a trigger, those of its condition. For an action, whom it is aimed at."""
 
@@ -234,7 +236,10 @@ class Recording(Observer):
             bearer, fields = str(frame["self"]), {name: frame[name] for name in routine.outputs}
         elif POSITION in routine.inputs:
             fields = {name: frame[name] for name in ("target", "targets") if name in routine.inputs}
-        self._call = Call(invoke, self._step, caller, bearer, frame.get(CAST), fields)
+        about, fight = invoke.about, self.program.fight
+        if fight and fight.initiative and caller and caller.invoke.routine is fight.ordering:
+            about = str(frame[fight.initiative.actor])
+        self._call = Call(invoke, self._step, caller, bearer, frame.get(CAST), about, fields)
         self._own_step = None
         self.events.append(self._call)
 

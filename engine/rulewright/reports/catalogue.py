@@ -1,13 +1,13 @@
 """What a ruleset offers, for menus and forms."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NotRequired
 
 from typing_extensions import TypedDict
 
 from rulewright.characters.access import access_of
 from rulewright.characters.describing import StockJson, describe_stock
-from rulewright.characters.state import CharacterRules, Condition, Event
+from rulewright.characters.state import CharacterRules, Condition, Event, Feature
 from rulewright.compiler.declarations import is_true
 from rulewright.language.fields import Field, FieldJson, TypeJson
 from rulewright.language.nodes import Map, items, plain, section
@@ -64,6 +64,7 @@ class SheetFieldDescription(FieldJson):
     """A field of the sheet. One with a `formula` is worked out, and cannot be set."""
 
     formula: bool
+    refills: NotRequired[list[str]]
 
 
 class EventDescription(TypedDict):
@@ -84,6 +85,19 @@ class ConditionDescription(TypedDict):
     counted_on: str
     includes: list[str]
     ends_on: list[str]
+    advanced: bool
+
+
+class FeatureDescription(TypedDict):
+    """A feature that a character can be given. An `advanced` one is mostly there for others to be like."""
+
+    label: str
+    description: str
+    advanced: bool
+    fields: dict[str, FieldJson]
+    refills: dict[str, list[str]]
+    """For each field that refills, the events that refill it."""
+    is_action: bool
 
 
 class FightDescription(TypedDict):
@@ -126,6 +140,7 @@ class RulesetDescription(RulesetHeading):
     health_fields: list[str]
     """The stored fields that the health left is worked out from."""
     conditions: dict[str, ConditionDescription]
+    features: dict[str, FeatureDescription]
     characters: dict[str, StockJson]
     """The stock characters, by the names that `like` takes."""
     fight: FightDescription | None
@@ -150,14 +165,18 @@ def describe(program: Program) -> RulesetDescription:
         "round_seconds": to_json(rules.round_seconds),
         "events": list(rules.events),
         "event_details": {name: _event(program, each) for name, each in rules.events.items()},
-        "sheet": {
-            name: {**each, "formula": name in rules.formulas} for name, each in _fields(program, rules.sheet).items()
-        },
+        "sheet": {name: _sheet_field(rules, name, each) for name, each in _fields(program, rules.sheet).items()},
         "health_fields": _health_fields(rules),
         "conditions": {name: _condition(program, each) for name, each in rules.applicable.items()},
+        "features": {name: _feature(program, each) for name, each in rules.features.items()},
         "characters": describe_stock(rules),
         "fight": {"order": fight.order, "turn": fight.turn.name} if fight else None,
     }
+
+
+def _sheet_field(rules: CharacterRules, name: str, field: FieldJson) -> SheetFieldDescription:
+    described: SheetFieldDescription = {**field, "formula": name in rules.formulas}
+    return {**described, "refills": list(rules.refills[name])} if name in rules.refills else described
 
 
 def _health_fields(rules: CharacterRules) -> list[str]:
@@ -209,6 +228,18 @@ def _condition(program: Program, condition: Condition) -> ConditionDescription:
         "counted_on": condition.counted_on,
         "includes": list(condition.includes),
         "ends_on": list(condition.ends_on),
+        "advanced": condition.advanced,
+    }
+
+
+def _feature(program: Program, feature: Feature) -> FeatureDescription:
+    return {
+        "label": feature.label,
+        "description": feature.condition.description,
+        "advanced": feature.advanced,
+        "fields": _fields(program, feature.fields),
+        "refills": {name: list(events) for name, events in feature.refills.items()},
+        "is_action": feature.action is not None,
     }
 
 

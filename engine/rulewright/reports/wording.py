@@ -9,7 +9,7 @@ from rulewright.compiler.verbs.registry import verb_of
 from rulewright.language.fields import Field
 from rulewright.language.nodes import Map, Node, Text, items, section
 from rulewright.language.problems import listed
-from rulewright.play.names import is_state
+from rulewright.play.names import capitalised, is_state
 
 from .expression_wording import ExpressionWording
 from .expression_wording import spoken as spoken
@@ -21,6 +21,7 @@ class Item(NamedTuple):
     text: str
     under: tuple["Item", ...] = ()
     note: str = ""
+    id: str = ""
 
 
 class Wording(ExpressionWording):
@@ -32,7 +33,7 @@ class Wording(ExpressionWording):
     def step(self, step: Map) -> list[Item]:
         """More than one item where it sets several names, or has an `else`. The first has its note."""
         first, *rest = getattr(self, f"_{verb_of(step)}")(step)
-        return [first._replace(note=" ".join(step.get("note", "").split())), *rest]
+        return [first._replace(note=" ".join(step.get("note", "").split()), id=str(step.get("id", ""))), *rest]
 
     def _under(self, step: Map, key: str) -> tuple[Item, ...]:
         return self.steps(items(step, key))
@@ -64,7 +65,8 @@ class Wording(ExpressionWording):
     def _setting(self, name: Text, value: Node) -> str:
         if fallback := self.fallback(name, value):
             return f"If {self.value(name)} is not given, set it to {fallback}."
-        return f"Set {self.value(name)} to {'whether ' * self.is_test(value)}{self.value(value)}."
+        target, new = ("whether " * self.is_test(each) + self.value(each) for each in (name, value))
+        return f"Set {target} to {new}."
 
     def _if(self, step: Map) -> list[Item]:
         return [Item(f"If {self.value(step['if'])}:", self._under(step, "then")), *self._otherwise(step)]
@@ -132,3 +134,18 @@ class Wording(ExpressionWording):
         label = event.label if event else spoken(step["emit"])
         text = f"This counts as “{label}”{self._clause(step, 'to', ' for')}"
         return [Item(text + self._given(step, "events", step["emit"]))]
+
+    def _act(self, step: Map) -> list[Item]:
+        which = self.value(step["only"]) if "only" in step else "the first of their actions that is allowed and wise"
+        text = f"{capitalised(self.value(step['act']))} uses {which}"
+        if "times" in step:
+            text += "" if step["times"] == "1" else f", up to {self.value(step['times'])} times"
+        elif "only" not in step:
+            text += ", and so on until there is none"
+        text += self._clause(step, "against", ", against")
+        if "spending" in step:
+            text += f", of those that cost {self.label(step['spending'].removeprefix('self.'))}"
+        if step.get("free", "false") != "false":
+            text += ", at no cost from their sheet" + self._clause(step, "free", " if") * (step["free"] != "true")
+        counted = f" Call the number used {self.label(step['as'])}." if "as" in step else ""
+        return [Item(f"{text}.{counted}")]
