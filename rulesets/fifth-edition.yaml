@@ -679,7 +679,7 @@ procedures:
   heal:
     description: Restores Hit Points, up to the maximum, and wakes the fallen.
     inputs:
-      target: {type: character, description: Who is healed.}
+      target: {type: character, friendly: true, description: Who is healed.}
       amount: {type: dice, label: healing, description: "The healing, as dice or a number."}
     steps:
       - require: not target.dead
@@ -715,7 +715,7 @@ procedures:
     name: Give Temporary Hit Points
     description: Grants Temporary Hit Points. They never add to those that are there.
     inputs:
-      target: {type: character, description: Who gains them.}
+      target: {type: character, friendly: true, description: Who gains them.}
       amount: {type: dice, label: Temporary Hit Points, description: "How many, as dice or a number."}
     steps:
       - id: keep
@@ -733,7 +733,7 @@ procedures:
     description: Blesses the targets for as long as the caster concentrates, up to the spell's duration.
     inputs:
       caster: {type: character, description: Who casts it.}
-      targets: {type: list, of: character, description: Who is blessed.}
+      targets: {type: list, of: character, friendly: true, description: Who is blessed.}
       level: {type: integer, min: 1, max: 9, default: 1, description: The spell slot's level.}
     steps:
       - require: can_act(caster)
@@ -886,7 +886,7 @@ procedures:
   stabilize:
     description: A dying character stops making Death Saving Throws, as after first aid.
     inputs:
-      target: {type: character, description: Who is dying.}
+      target: {type: character, friendly: true, description: Who is dying.}
     steps:
       - require: has(target, dying)
         message: "{target} is not dying."

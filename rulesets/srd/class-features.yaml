@@ -59,6 +59,7 @@ conditions:
     description: Has a Sacred Weapon.
     ends_on: [combat_end]
   aiming:
+    advanced: true
     description: Has Advantage on the next attack this turn.
     ends_on: [turn_end]
   surging:
@@ -70,6 +71,7 @@ conditions:
     includes: [frightened, entranced]
     ends_on: [damaged, combat_end]
   seen_through:
+    advanced: true
     description: Attacks one foe with Disadvantage for the rest of this turn.
     fields: {foe: character}
     ends_on: [turn_end]
@@ -1348,6 +1350,20 @@ features:
         expect: {saved: true}
 
   # Ranger
+
+  favored_enemy:
+    label: Hunter's Mark
+    like: hunters_mark
+    description: The spell, with a few castings a day that need no slot.
+    fields:
+      uses: {type: integer, default_from: self.proficiency, refills: long_rest}
+    examples:
+      - name: Three at level 5
+        sides:
+          us: {Ada: {level: 5, features: [favored_enemy]}}
+          them: {Ogre: {hp: 99}}
+        then: [{act: favored_enemy, by: Ada}]
+        expect: {Ada.favored_enemy.uses: 2}
 
   colossus_slayer:
     label: Colossus Slayer

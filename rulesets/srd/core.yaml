@@ -271,6 +271,7 @@ conditions:
 
   # Each of these keeps the time for another condition, and takes it away as it ends.
   waning:
+    advanced: true
     description: A condition lasts until its source's next turn starts.
     fields: {condition: affliction}
     stacking: stack
@@ -282,6 +283,7 @@ conditions:
         - remove: condition
           by: source
   fading:
+    advanced: true
     description: A condition lasts until the end of one of its source's turns.
     fields: {condition: affliction}
     stacking: stack
@@ -292,6 +294,7 @@ conditions:
         - remove: condition
           by: source
   shaking_off:
+    advanced: true
     description: A condition lasts until a save, made as each turn ends.
     fields: {condition: affliction, ability: ability, dc: difficulty_class, magical: magic}
     stacking: stack
@@ -310,6 +313,7 @@ conditions:
         - remove: condition
           by: source
   caught:
+    advanced: true
     description: A condition lasts until the character breaks free.
     fields: {condition: affliction, dc: difficulty_class}
     stacking: stack

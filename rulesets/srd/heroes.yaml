@@ -433,7 +433,7 @@ characters:
     features:
       potions: {needs: {level: 2}}
       cure_wounds: {}
-      hunters_mark: {uses: 2}
+      favored_enemy: {}
       attack_action: {}
       weapon_mastery: {}
       colossus_slayer: {needs: {level: 3}}
