@@ -35,11 +35,6 @@ def reading(program: Program) -> Reading:
         return {"name": str(program.tree["name"]), "sections": list(Reader(program).sections())}
 
 
-def steps_of(program: Program, procedure: str) -> list[Piece]:
-    with Budget(program.limits):
-        return Reader(program).steps(procedure, items(program.tree["procedures"][procedure], "steps"))
-
-
 def _change(title: str, *keys: str | int) -> Offer:
     return {"title": title, "change": {"action": "change_entry", "keys": list(keys)}}
 

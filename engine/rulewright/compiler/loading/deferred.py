@@ -12,6 +12,14 @@ from .yaml_tree import read_tree
 
 _SECTIONS = re.compile(r"^(characters|features):.*\n(?:(?:[ #].*)?\n)*", re.MULTILINE)
 _ENTRY = re.compile(r"^  (\w+):(?: *(?:#.*)?\n    \w| \{).*\n(?:(?:   .*)?\n)*", re.MULTILINE)
+_BUILT_ON = {
+    "types": set(),
+    "sheet": set(),
+    "tables": {"columns", "remove"},
+    "conditions": {"fields"},
+    "features": {"fields", "like", "with"},
+}
+"""By section, the keys of an entry that others rely on. With none named, it is all of it."""
 _READING = threading.Lock()
 
 
@@ -68,3 +76,22 @@ def read_deferring(source: Source, limits: Limits, report: Report) -> Node | Non
     for holder, name, deferred in entries if isinstance(tree, Map) else ():
         section(tree, holder)[name] = deferred  # type: ignore[arg-type]
     return tree
+
+
+def read_all_if_disturbed(trees: list[Map]) -> None:
+    """Deferred entries are known to be sound only while what they are built on is as it was shipped."""
+    bundled = [tree for tree in trees if tree.place.source.sealed_with]
+    own = [tree for tree in trees if not tree.place.source.sealed_with]
+    written = [(part, *entry) for tree in own for part in _BUILT_ON for entry in section(tree, part).items()]
+    if any("replaces" in tree for tree in own) or any(
+        _disturbs(part, node, any(name in section(tree, part) for tree in bundled)) for part, name, node in written
+    ):
+        for node in (
+            each for tree in bundled for part in ("characters", "features") for each in section(tree, part).values()
+        ):
+            if isinstance(node, Deferred):
+                node.read()
+
+
+def _disturbs(part: str, node: Node, is_the_bases: bool) -> bool:
+    return is_the_bases and (not _BUILT_ON[part] or (isinstance(node, Map) and not _BUILT_ON[part].isdisjoint(node)))
