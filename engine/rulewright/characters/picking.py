@@ -18,6 +18,7 @@ from .sheets import base_value
 from .state import NO_FIELDS, Cast, Character, CharacterRules, Feature, Instance, Picked, Values
 
 OWN_KEYS = ("is", "needs", REFILLS_TO)
+_OWN_NAME = "pick one of the ruleset's; or, for a name of your own, add is: and the feature that it stands for"
 Entry = tuple[Any, Any]
 
 
@@ -114,7 +115,11 @@ def _feature(rules: CharacterRules, typed: Any) -> Feature:
     labelled = (name for name, each in rules.features.items() if folded(each.label) == wanted)
     if name := match_name(typed, rules.features) or next(labelled, None):
         return rules.features[name]
-    hint = suggest(str(typed), rules.features) if rules.features else "describe it under features, in the ruleset"
+    hint = (
+        suggest(str(typed), rules.features, _OWN_NAME)
+        if rules.features
+        else "describe it under features, in the ruleset"
+    )
     if match_name(typed, rules.conditions):
         hint = "that is a condition, so list it under conditions"
     with at(typed):

@@ -6,7 +6,7 @@ from typing import Any
 from rulewright.language.fields import TEXT, Field, Type
 from rulewright.language.inputs import match_name, read_some
 from rulewright.language.primitives import CAST
-from rulewright.language.problems import Fault, folded, quoted, suggest
+from rulewright.language.problems import Fault, folded, nearest, quoted, suggest, swapping
 from rulewright.language.values import Record, Value, Who
 
 from . import conditions
@@ -52,9 +52,11 @@ def stock_name(rules: CharacterRules, typed: object, labels: Mapping[str, str] |
     """By its name or its label."""
     if isinstance(typed, str) and typed in rules.stock:
         return str(typed)
+    if name := match_name(typed, labels or rules.stock):  # before the labels, which would compile every one
+        return name
     labels = labels or {name: each.label for name, each in rules.stock.items()}
     wanted = folded(str(typed))
-    if name := match_name(typed, labels) or next((name for name in labels if folded(labels[name]) == wanted), None):
+    if name := next((name for name in labels if folded(labels[name]) == wanted), None):
         return name
     hint = suggest(str(typed), labels) if labels else "list some under characters, at the top of the ruleset"
     with at(typed):
@@ -91,11 +93,14 @@ def _check_stored(rules: CharacterRules, name: str, given: Mapping[Any, Any]) ->
         if key not in rules.stored and (formula := match_name(change_of(str(key), None).path, rules.formulas)):
             with at(key):
                 raise Fault(f"{formula} is worked out by a formula", "set the fields that it is worked out from")
+        if rules.features and key not in rules.sheet and nearest(str(key), [*rules.sheet, "features"]) == "features":
+            with at(key):
+                raise Fault(f"{name} has no sheet field {quoted(key)}", swapping(key, "features"), "unknown-name")
         if (whole := str(key).partition(".")[0]) in rules.conditions and not match_name(whole, rules.sheet):
             with at(key):
                 hint = "apply it, with any of its fields; in a file, list it under conditions"
                 if rules.conditions[whole].is_feature:
-                    hint = f"give it under features first, as in features+={whole}"
+                    hint = f"list it, indented, under features:; or in a command, write features+={whole}"
                     raise Fault(f"{name} does not have the feature {whole}", hint, "unknown-name")
                 raise Fault(f"{whole} is a condition, not a sheet field", hint, "unknown-name")
 

@@ -203,7 +203,7 @@ class CharacterRules:
         """The events that refill each field of the sheet."""
         self.modified: dict[str, set[str]] = {}
         """The fields that some condition modifies, each with its modifiers' keys, such as `saves.dex`."""
-        self.stock: dict[str, Stock] = {}
+        self.stock: Mapping[str, Stock] = {}
         self.conditions: dict[str, Condition] = {}
         """With those that features are played as."""
         self.features: dict[str, Feature] = {}

@@ -98,7 +98,8 @@ def _declare_sources(context: Context, conditions: Map) -> None:
         return [str(name)] if isinstance(name, Text) and name in rules.conditions else list(rules.conditions)
 
     any_source = any(_BY.search(source.text) for source in program.sources)
-    mappings = mappings_in(program.tree) if any_source else ()
+    parts = (node for part, node in program.tree.items() if any_source and part != "characters")
+    mappings = (each for node in parts for each in mappings_in(node))
     for step in (each for each in mappings if "apply" in each and "by" in each):
         for name in meant(step["apply"]):
             rules.conditions[name].offers_source = True

@@ -96,6 +96,8 @@ def _base(context: Context, form: Map) -> Field:
             if name in _OTHER_NAMES
             else f"for a row of that table, write {{row_of: {name}}}"
             if name in section(context.program.tree, "tables")
+            else f"that is a value; write {{type: ..., default: {name}}}"
+            if name[:1].isdigit()
             else suggest(name, [*KINDS, *types])
         )
         if not context.damaged:

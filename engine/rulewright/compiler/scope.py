@@ -229,7 +229,9 @@ class Scope:
         return name in self._unknown
 
     def _whose(self, name: str) -> str:
-        """A hint for a sheet's field that stands alone."""
+        """A hint for an action's target, or a sheet's field that stands alone."""
+        if name in ("target", "targets") and self.inside and self.routine.name == self.inside.feature.name:
+            return "an action that has targets: gives its steps a target; with up_to: as well, it gives them targets"
         if name not in self.program.characters.sheet:
             return ""
         owned = [f"{each}.{name}" for each, field in self.routine.inputs.items() if field.type.kind == "character"]

@@ -1,15 +1,56 @@
 """Compiles stock characters, from the ruleset itself and from table files."""
 
+from collections.abc import Iterator, Mapping
 from graphlib import CycleError, TopologicalSorter
 
 from rulewright.characters.reading import PlacedFault, at, is_blank, read_name, read_stock, split, stock_name
+from rulewright.characters.state import Stock
+from rulewright.compiler.loading.deferred import Deferred
 from rulewright.compiler.loading.stock_files import StockFile
 from rulewright.language.budget import Budget
 from rulewright.language.inputs import match_name
 from rulewright.language.nodes import Map, Node, Source, Text, map_at, section, text_at
 from rulewright.language.problems import Fault
+from rulewright.language.program import Program
 
 from .scope import Context
+
+_ABOUT = ("label", "description")
+
+
+class _Stock(Mapping[str, Stock]):
+    """A bundled character whose entry is still text is compiled when it is first asked for."""
+
+    def __init__(self, program: Program, listing: Map) -> None:
+        self.program = program
+        self.listing = listing
+        self.names = dict.fromkeys(map(str, listing))
+        self.done: dict[str, Stock] = {}
+
+    def __getitem__(self, name: str) -> Stock:
+        if name not in self.done:
+            sheet, about = split(self.program.characters, name, self.listing[name], _ABOUT)
+            self.compile(name, sheet, about, None)
+        return self.done[name]
+
+    def compile(self, name: str, sheet: dict[Text, Node], about: dict[str, Node], like: str | None) -> None:
+        with Budget(self.program.limits), at(self.listing[name]):
+            stock = read_stock(self.program.characters, name, sheet, like)
+        description = str(about.get("description", "")).strip()
+        self.done[str(name)] = stock._replace(label=_label(name, about), description=description)
+
+    def __contains__(self, name: object) -> bool:
+        return name in self.names
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.names)
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+
+def _label(name: str, about: Mapping[str, Node]) -> str:
+    return str(about.get("label", "")).strip() or name.replace("_", " ")
 
 
 def compile_stock(context: Context) -> None:
@@ -17,14 +58,13 @@ def compile_stock(context: Context) -> None:
     if "characters" not in program.tree or context.report.failed:
         return
     listing = program.tree["characters"] = _with_files_read(context, section(program.tree, "characters"))
-    sheets, about, labels = {}, {}, {}
-    for name, node in listing.items():
+    rules.stock = stock = _Stock(program, listing)
+    sheets, about, labels = {}, {}, {str(name): _label(name, {}) for name in listing}
+    for name, node in _needed_now(listing).items():
         try:
             with at(name):
-                sheets[name], about[name] = split(
-                    rules, read_name(name, "a character's"), node, ("label", "description")
-                )
-            labels[str(name)] = str(about[name].get("label", "")).strip() or name.replace("_", " ")
+                sheets[name], about[name] = split(rules, read_name(name, "a character's"), node, _ABOUT)
+            labels[name] = _label(name, about[name])
         except PlacedFault as fault:
             context.report.fault(fault.node, fault)
     likes = _likes(context, sheets, labels)
@@ -34,17 +74,29 @@ def compile_stock(context: Context) -> None:
         circle = error.args[1][::-1]
         message = f"these characters are like each other in a circle: {' → '.join(circle)}"
         context.report.error(listing.key(circle[0]), "cycle", message, "take one like out")
-        return
+        order = []
     for name in order:
-        if name in likes and (likes[name] is None or likes[name] in rules.stock):
+        if name in likes and (likes[name] is None or likes[name] in stock.done):
             try:
-                with Budget(program.limits), at(listing[name]):
-                    stock = read_stock(rules, name, sheets[name], likes[name])
-                description = str(about[name].get("description", "")).strip()
-                rules.stock[str(name)] = stock._replace(label=labels[name], description=description)
+                stock.compile(name, sheets[name], about[name], likes[name])
             except PlacedFault as fault:
                 context.report.fault(fault.node, fault)
-    rules.stock = {name: rules.stock[name] for name in labels if name in rules.stock}
+    if context.report.failed:
+        rules.stock = stock.done
+
+
+def _needed_now(listing: Map) -> dict[Text, Node]:
+    """Those that have been read, and so may have a problem, with those that they are like."""
+    pending = [node for node in listing.values() if type(node) is Map]
+    while pending:
+        like = next((value for key, value in pending.pop().items() if key.lower() == "like"), None)
+        if isinstance(like, Text) and not is_blank(like):
+            name = match_name(like, listing)
+            for node in [listing[name]] if name else listing.values():  # it may be anyone's label
+                if isinstance(node, Deferred):
+                    node.read()
+                    pending.append(node)
+    return {name: node for name, node in listing.items() if not isinstance(node, Deferred)}
 
 
 def _likes(context: Context, sheets: dict[Text, dict[Text, Node]], labels: dict[str, str]) -> dict[str, str | None]:

@@ -16,6 +16,7 @@ from rulewright.language.expressions.parser import Syntax
 from rulewright.language.expressions.registry import lowered
 from rulewright.language.fields import BOOLEAN, CHARACTER, TEXT, Type
 from rulewright.language.primitives import Assign
+from rulewright.language.problems import swapping
 
 from .translator import UNKNOWN, Translator, Typed
 
@@ -27,6 +28,9 @@ def sheet_field(translation: Translator, node: Syntax, owner: Tree, modified: bo
     if name not in rules.sheet:
         if name in rules.conditions:
             return _condition(translation, node, owner, rules.conditions[name])
+        if translation.scope.is_own(name):
+            hint = swapping(translation.source(node), name, f"it is the feature's own, so write just {name}")
+            return translation.error(node, "unknown-field", f"{name} is not on the sheet", hint)
         if name == "side":
             hint = f"write side({translation.source(node.parts[0])})"
             return translation.error(node, "unknown-field", "a side is not on the sheet", hint)

@@ -58,6 +58,10 @@ def _names(scope: Scope, node: Node) -> Tree:
         isinstance(each, Text) and each in known and not (scope.flow.get(each) or scope.is_own(each)) for each in words
     ):
         return constant(tuple(map(str, words)))
+    for word in (each for each in words if isinstance(each, Text) and each.isidentifier() and each not in known):
+        if not (scope.flow.get(word) or scope.is_own(word) or word in (*scope.program.options, *scope.context.words)):
+            scope.report.error(word, "unknown-feature", f"there is no feature {quoted(word)}", suggest(word, known))
+            return constant(())
     value = lower(scope, node)
     if cannot_fit(value.type.item if value.type.kind == "list" else value.type, TEXT):
         message = f"only needs the name of a feature, or a list of names, but this is {value.type.noun}"

@@ -79,7 +79,8 @@ def set_part(scope: Scope, target: Text, node: Node, value: Lowered | None = Non
         )
         return
     scope.emit(Assign(path[0].value, Expression(whole, node), captions.unseen(path[0].value)))
-    scope.define(path[0].value, Fact(_loosened(typed[0][1]), "formula", node))
+    if not scope.has_unknown(path[0].value):
+        scope.define(path[0].value, Fact(_loosened(typed[0][1]), "formula", node))
 
 
 def _keep(scope: Scope, inside: InFeature, fields: Expression) -> None:
@@ -113,7 +114,7 @@ def _store(
         message = f"{quoted(name)} is worked out by a formula, so it cannot be set"
         scope.report.error(target, "formula-field", message, "set the fields that it is worked out from")
     if (written := f"{translation.source(part.parts[0])}.{name}") in value.modified:
-        message = f"a condition modifies {name}, so this would make a passing modifier permanent"
+        message = f"a condition or a feature modifies {name}, so this would make a passing modifier permanent"
         excused = name in scope.context.newly_modified and not target.place.source.sealed_with
         (scope.report.warn if excused else scope.report.error)(
             target, "modified-value", message, f"read base({written}) instead of {written}"
