@@ -77,7 +77,7 @@ class FeatureWording:
             given = listed((self._default(name, fields[name]) for name in section(node, "with")), most=100)
             yield Aspect(f"As {self.program.characters.features[node['like']].label}{f', with {given}' * bool(given)}.")
         if own := [self._field(name, fields[name]) for name in section(node, "fields")]:
-            yield Aspect(f"It has {'; '.join(own)}.")
+            yield Aspect(f"Fields: {'; '.join(own)}.")
         yield from map(Aspect, modifiers(self.words, self.program, node))
         if action := section(node, "action"):
             yield Aspect(self._action(action), items(action, "steps"))
@@ -100,17 +100,22 @@ class FeatureWording:
 
     def _terms(self, owner: Map) -> list[str]:
         costs = (
-            f"{self.words.value(amount)} from {self.words.value(payer)}"
+            f"{self.words.value(amount)} of {'its ' * payer.isidentifier()}{self.words.value(payer)}"
             for payer, amount in section(owner, "cost").items()
         )
         terms = [f"if {self.words.value(owner['when'])}"] if "when" in owner else []
-        return terms + [f"for {listed(costs)}"] * bool(section(owner, "cost"))
+        return terms + [f"spending {listed(costs)}"] * bool(section(owner, "cost"))
 
     def _action(self, action: Map) -> str:
         terms = self._terms(action)
         if "targets" in action:
-            count = f"up to {self.words.value(action['up_to'])}" if "up_to" in action else "one"
-            terms.append(f"on {count} of {self.words.value(action['targets'])}")
+            whom = self.words.value(action["targets"])
+            count = (
+                f"some of {whom} (at most {self.words.value(action['up_to'])})"
+                if "up_to" in action
+                else f"one of {whom}"
+            )
+            terms.append(f"on {count}")
         return ", ".join(["As an action", *terms]) + (":" if "steps" in action else ".")
 
     def _change(self, change: Map) -> str:
