@@ -337,3 +337,16 @@ features:
     assert wasp.event("rest").characters["Wasp"]["features"]["Left"]["venom"] == 1
     ork = table(rules, us={"Ada": {}}, them={"Ork": {"features": {"fist": {"damage": 1}, **stings}}})
     assert sheets(ork.run("take_turn", {"who": "Ork"}))["Ada"] == 19
+
+
+def test_dice_that_are_rolled_into_a_part_that_holds_dice_are_warned_of(folder):
+    body = """
+procedures:
+  hone:
+    inputs: {blade: {type: record, fields: {damage: dice}}}
+    steps: [{set: {blade.damage: %s}}, {set: {most: max_roll(blade.damage)}}]
+    outputs: {most: integer}
+"""
+    assert ["keeps the number" in each.message for each in rulewright.check(house(folder, body % "2d6+1"))] == [True]
+    kept = rulewright.load(house(folder, body % "dice_only(2d6) + 1"))
+    assert (kept.problems, kept.run("hone", {"blade": {"damage": "1d4"}}).outputs) == ([], {"most": 13})

@@ -61,6 +61,9 @@ def set_part(scope: Scope, target: Text, node: Node, value: Lowered | None = Non
     value = value or lower(scope, node, typed[-1][1] if is_own else _declared(typed), subject=target)
     if scope.report.errors > errors:
         return
+    if value.rolls and typed[-1][1].kind == "dice" and value.type.kind != "dice" and "roll(" not in str(node):
+        hint = "to keep them as dice, put dice_only(...) round them; if you mean to roll now, write roll(...)"
+        scope.report.warn(node, "wrong-type", f"{target} holds dice, but this rolls them and keeps the number", hint)
     new = scope.hidden_variable()
     scope.emit(
         Assign(new, value.expression, captions.part(str(target), value.formula, value.computed)._replace(words=why))
