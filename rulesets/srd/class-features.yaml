@@ -28,6 +28,10 @@ functions:
     type: dice
     inputs: {who: character}
     formula: 1d(8 if level(who) >= 5 else 6)
+  at_least_three:
+    type: dice
+    inputs: {dice: dice}
+    formula: (dice.count)d(dice.sides)min3 + dice.bonus
   rage_bonus:
     inputs: {who: character}
     formula: 3 if level(who) >= 9 else 2
@@ -44,6 +48,7 @@ conditions:
   vexing:
     description: Has Advantage on the next attack against one foe.
     fields: {prey: character}
+    advanced: true
     ends_on: [combat_end]
   raging:
     description: Hits harder in melee, resists weapons, and makes Strength saves with Advantage.
@@ -312,6 +317,7 @@ features:
           - set:
               spared: saved
               halved: true
+            explain: "{self} evades {'all' if saved else 'half'} of it"
     examples:
       - name: Half, on a failed save
         sides:
@@ -350,6 +356,7 @@ features:
         steps:
           - set:
               resists: true
+            explain: false
     examples:
       - name: Half of the fire
         sides:
@@ -474,6 +481,7 @@ features:
         steps:
           - call: add_damage
             with: {dice: rage_bonus(self), kind: weapon.damage_type}
+            explain: Rage adds {rage_bonus(self)}
       - in: take_damage
         self: target
         after: resists
@@ -481,6 +489,7 @@ features:
         steps:
           - set:
               resists: true
+            explain: false
       - in: saving_throw
         before: save
         when: has(self, raging) and ability == str
@@ -853,6 +862,7 @@ features:
         steps:
           - set:
               restored: restored + 2 + slot
+            explain: That heals {2 + slot} more
     examples:
       - name: 3 more at level 1
         sides:
@@ -1006,16 +1016,16 @@ features:
         when: weapon in [glaive, greataxe, greatclub, greatsword, halberd, maul, pike]
         steps:
           - set:
-              weapon.damage: (weapon.damage.count)d(weapon.damage.sides)min3 + weapon.damage.bonus
+              weapon.damage: at_least_three(weapon.damage)
             explain: false
     examples:
-      - name: A 1 is a 3
+      - name: A 1 is a 3, in a Critical Hit too
         sides:
           us: {Ada: {weapon: greatsword, features: [great_weapon_fighting]}}
           them: {Ogre: {hp: 99}}
         then: [{run: use_weapon, inputs: {attacker: Ada, target: Ogre}}]
-        dice: [10, 1, 5]
-        expect: {Ogre.hp: 91}
+        dice: [20, 1, 5, 2, 6]
+        expect: {Ogre.hp: 82}
 
   indomitable:
     label: Indomitable
@@ -1059,9 +1069,12 @@ features:
         ask: "{total} misses. Roll again?"
         steps:
           - set:
-              again: 1d20
-              total: total - natural + again
-              natural: again
+              reroll: 1d20
+          - set:
+              total: total - natural + reroll
+              natural: reroll
+            explain: That makes {total}
+          - set:
               hit: natural == 20 or (natural != 1 and total >= target.ac)
     examples:
       - name: A second chance
@@ -1102,7 +1115,8 @@ features:
       aim: preferred(self, targets)
       wise: total_hp(foes(self)) > 8
       steps:
-        - repeat: 3 if level(self) >= 10 else 2
+        - id: strikes
+          repeat: 3 if level(self) >= 10 else 2
           explain: false
           do:
             - call: next_target
@@ -1174,9 +1188,12 @@ features:
         cost: {self.reactions: 1}
         ask: Deflect {so_far(rolls)} damage?
         steps:
+          - set:
+              deflected: 1d10 + modifier(self.scores.dex) + level(self)
           - call: lessen
             with:
-              by: max(0, 1d10 + modifier(self.scores.dex) + level(self))
+              by: max(0, deflected)
+            explain: That leaves {so_far(rolls)} damage
     examples:
       - name: All but 1
         sides:
@@ -1316,6 +1333,8 @@ features:
         steps:
           - set:
               modifier: modifier + max(1, modifier(self.scores.cha))
+            explain: Sacred Weapon adds {max(1, modifier(self.scores.cha))} to the attack roll
+          - set:
               weapon.damage_type: radiant if weapon.damage_type in target.resistances + target.immunities else weapon.damage_type
             explain: false
     examples:
@@ -1338,7 +1357,7 @@ features:
         steps:
           - set:
               aura: max(aura, modifier(self.scores.cha), 1)
-            explain: false
+            explain: "{self}'s aura adds {aura}"
     examples:
       - name: For a friend
         sides:
@@ -1496,6 +1515,7 @@ features:
         steps:
           - set:
               halved: true
+            explain: false
     examples:
       - name: Only once a round
         sides:

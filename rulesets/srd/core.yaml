@@ -610,7 +610,8 @@ procedures:
       weapons: {type: list, of: {row_of: weapons}, description: The weapon of each attack.}
       damage_bonus: {type: integer, optional: true, description: In place of the attacker's own.}
     steps:
-      - for_each: weapons
+      - id: attacks
+        for_each: weapons
         as: weapon
         do:
           - call: next_target

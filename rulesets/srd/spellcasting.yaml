@@ -69,8 +69,13 @@ conditions:
         - call: deal_damage
           with: {target: self, damage_type: acid}
   keeping_up:
+    label: keeping up a harmful spell
     description: Has a spell in play that harms foes again as each turn starts.
-    fields: {damage: dice, damage_type: damage_kind, ability: ability, catches: integer}
+    fields:
+      damage: {type: dice, advanced: true}
+      damage_type: {type: damage_kind, advanced: true}
+      ability: {type: ability, advanced: true}
+      catches: {type: integer, advanced: true}
     triggers:
       turn_start:
         - stop: len(in_range(self)) == 0
@@ -86,7 +91,9 @@ conditions:
     modifiers: {ac: 2}
   marking:
     description: Deals an extra die to one foe with each hit.
-    fields: {prey: character, kind: damage_kind}
+    fields:
+      prey: character
+      kind: {type: damage_kind, advanced: true}
 
 changes:
   - in: use_weapon
@@ -159,12 +166,15 @@ features:
       steps:
         - call: cast_spell
           with: {caster: self}
+        - set:
+            attacks: rays + rays_per_level * boost
+          explain: false
         - call: spell_attacks
           with:
             caster: self
             name: own_name()
             damage: scaled
-            rays: rays + rays_per_level * boost
+            rays: attacks
             cantrip: spell_level == 0
 
   damage_spell:
@@ -355,7 +365,7 @@ procedures:
             then:
               - set:
                   uses: uses - 1
-                explain: false
+                explain: That is a casting with no slot ({uses} left)
             else:
               - set:
                   slot: slot_for(caster, slot)
@@ -431,7 +441,8 @@ procedures:
       - set:
           hits: 0
         explain: false
-      - repeat: rays
+      - id: attacks
+        repeat: rays
         explain: false
         do:
           - call: next_target

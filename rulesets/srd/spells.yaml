@@ -10,8 +10,10 @@ conditions:
     modifiers: {ac: 5}
     ends_on: [turn_start, combat_end]
   wielding:
+    label: wielding a Spiritual Weapon
     description: Has a Spiritual Weapon.
-    fields: {damage: dice}
+    fields:
+      damage: {type: dice, advanced: true}
   drowsy:
     description: Is incapacitated, and falls asleep as the next turn ends unless a save is made.
     includes: [entranced]
@@ -33,7 +35,8 @@ conditions:
     ends_on: [damaged]
   haunted:
     description: Attacks with Disadvantage, and saves against more psychic damage as each turn ends.
-    fields: {damage: dice}
+    fields:
+      damage: {type: dice, advanced: true}
     triggers:
       turn_end:
         - call: force_save
@@ -73,13 +76,13 @@ features:
     description: A bolt of fire.
     with: {damage: 1d10, per_level: 1d10, damage_type: fire}
     examples:
-      - name: Two dice at level 5
+      - name: Two dice at level 5, which a Critical Hit doubles
         sides:
           us: {Ada: {level: 5, features: [fire_bolt]}}
           them: {Ogre: {hp: 99}}
         then: [{act: fire_bolt, by: Ada}]
-        dice: [10, 4, 5]
-        expect: {Ogre.hp: 90}
+        dice: [20, 4, 5, 1, 2]
+        expect: {Ogre.hp: 87}
 
   ray_of_frost:
     label: Ray of Frost
