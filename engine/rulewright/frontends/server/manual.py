@@ -24,7 +24,7 @@ _PAGE = """<!doctype html>
 
 def files() -> dict[str, Path]:
     """By the names that the manual's own links use."""
-    folder = shipped._folder("docs")
+    folder = shipped.folder("docs")
     return {each.relative_to(folder).as_posix(): each for each in sorted(folder.rglob("*.*"))}
 
 

@@ -76,7 +76,9 @@ class Document:
     def current(self, ruleset_ids: Sequence[str]) -> dict[str, Any]:
         """With the procedures and tables of those rulesets; or if none is named, of all."""
         entries = map(self._library.find, dict.fromkeys(ruleset_ids or self._library.everything()))
-        described = [entry.served.description for entry in entries if entry.served]
+        return self.of([entry.served.description for entry in entries if entry.served])
+
+    def of(self, described: list[RulesetDescription]) -> dict[str, Any]:
         paths = {}
         for operation in OPERATIONS:
             request, reply = self._schemas.requests.get(operation.path), self._schemas.replies[operation.path]
