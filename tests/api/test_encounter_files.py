@@ -1,6 +1,7 @@
 import json
 import os
 import random
+import re
 import shutil
 import subprocess
 import sys
@@ -89,7 +90,7 @@ def test_a_ruleset_that_has_moved_can_be_named_again(file, folder):
     assert cli("encounter e.json use moved.yaml").code == cli("encounter e.json next").code == 0
 
 
-def test_an_encounter_that_uses_nothing_new_is_written_with_the_keys_of_the_first_release():
+def test_an_encounter_that_uses_nothing_new_is_written_as_in_the_first_release_but_for_full_health():
     old = json.loads((FIXTURES / "encounter-format-1.json").read_text())
     fight = rulewright.Encounter("wfrp", {"basic_armour": False})
     fight.add("Otto", {"weapon_skill": 42, "armour.head": 1, "fate_points": 2})
@@ -97,7 +98,7 @@ def test_an_encounter_that_uses_nothing_new_is_written_with_the_keys_of_the_firs
     for location, result, dice in (("head", 3, []), ("body", 6, [4])):
         fight.run("suffer_effect", {"target": "Otto", "location": location, "result": result}, dice=dice)
     fight.next_turn(), fight.next_turn()
-    new = fight.to_json()
+    new = json.loads(re.sub(r', "full_health": \d+', "", json.dumps(fight.to_json())))
     for each in (old, new):
         each["ruleset"]["digest"] = ""
         each["log"] = [entry | {"story": []} for entry in each["log"]]

@@ -43,7 +43,7 @@ def given(**parts):
 
 
 ACTIONS = st.one_of(
-    action("add", NAMES, like=st.sampled_from([None, "bandit_chief"]), side=st.sampled_from([None, "red"])),
+    action("add", NAMES, like=st.sampled_from([None, "bandit_chief"]), side=st.sampled_from([None, "red"]), **SEED),
     action("remove", NAMES),
     action("edit", NAMES, given(health=st.sampled_from([-9, 0, 5, 30]))),
     action("set_options", given(level=st.integers(1, 3))),

@@ -6,19 +6,19 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from rulewright.api.rulesets import Progress, Ruleset, Values, load, program_of
-from rulewright.characters.changes import sign_notes
+from rulewright.characters.changes import as_relative, sign_notes
 from rulewright.characters.parties import Arrivals
-from rulewright.characters.reading import PlacedFault, read_name, read_side, read_values, split, with_changes
-from rulewright.characters.roster import character_called, matched
-from rulewright.characters.state import Cast, Character
-from rulewright.characters.time import moment_in_words, read_amount
+from rulewright.characters.reading import PlacedFault, read_name, with_changes
+from rulewright.characters.roster import character_called
+from rulewright.characters.sheets import is_out
+from rulewright.characters.state import Cast
+from rulewright.characters.time import read_amount
 from rulewright.explanation import explain
 from rulewright.language.budget import Budget
 from rulewright.language.inputs import by_name, match_name
 from rulewright.language.problems import Error, Fault, Problem, failure, listed, quoted
-from rulewright.language.values import to_json
+from rulewright.language.values import to_python
 from rulewright.play.names import in_words
-from rulewright.play.ordering import initiative_task
 from rulewright.play.recording import Recording
 from rulewright.play.runs import Result, Task, describe_all, play, run_of
 from rulewright.play.scenes import Scene
@@ -27,12 +27,16 @@ from rulewright.play.tasks import find_procedure, make_task, new_cast, read_opti
 
 from . import format as saving
 from . import rulesets as finding
-from .format import Kept, State
-from .history import History
+from .edits import edit_in_words, edited
+from .format import State
+from .health import health_left
+from .history import History, Pause
+from .ordering import by_hand, is_rolled, order_task
 from .renaming import renamed
 from .shapes import EncounterJson, EncounterView, LogEntry, RulesetPlace
-from .titles import run_in_words
+from .titles import act_in_words, run_in_words
 from .values import saved_values
+from .views import view_of
 
 if TYPE_CHECKING:
     from rulewright.analysis.fights.results import FightOdds
@@ -98,28 +102,18 @@ class Encounter:
 
         `{"hp": "+=5"}` adds to a value, and `-=` takes away.
         """
-        from rulewright.explanation.announcements import sheet_changes
-
         with self._reading():
             was, state = self._name(name), self._history.state
             name = was if rename is None else self._unused(rename, was)
             state = state if name == was else renamed(state, was, name)
-            cast, rules = state.cast, state.cast.rules
-            old: Character = cast.characters[name]
-            values, extra = split(rules, name, sheet, ("side",))
-            edited = read_values(rules, name, values, old.sheet)
-            new = old._replace(sheet=matched(cast, edited, may_come_later=True))
-            if side is not None or extra:
-                chosen = read_side(extra.get("side") if side is None else side)
-                new = new._replace(side=chosen and Arrivals(cast).side_called(chosen))
-        self.notices += sign_notes(rules.stored, values)
-        told = [f"{was} is now called {name}"] * (name != was)
-        told += sheet_changes(self._program, name, old.sheet, new.sheet)
-        if new.side != old.side:
-            told.append(f"{name} is now on the side {new.side}" if new.side else f"{name} is now on no side")
-        with self._reading():
-            task = Scene(self._program, cast).edit(name, new).task()
-        return self._perform(f"edit {was}", task, {"defaults": True, **play}, told, kept=state.kept, acted=state.acted)
+            old, new = state.cast.characters[name], edited(state.cast, name, sheet, side)
+            task = Scene(self._program, state.cast).edit(name, new).task()
+            told = [f"{was} is now called {name}"] * (name != was) + list(edit_in_words(self._program, name, old, new))
+            kept = dict(state.kept)
+            if name in kept and self._corrects_health(was, sheet or {}):
+                kept[name] = kept[name]._replace(full_health=None)
+        self.notices += sign_notes(state.cast.rules.stored, sheet or {})
+        return self._perform(f"edit {was}", task, {"defaults": True, **play}, told, kept=kept, acted=state.acted)
 
     def remove(self, name: str, **play: Any) -> Result:
         """Whatever named the character ends, or becomes none."""
@@ -152,22 +146,40 @@ class Encounter:
             raise Error("the order must be a list of names")
         with self._reading():
             order = list(dict.fromkeys([*map(self._name, names), *self._cast.characters]))
-        self._commit("set the order", self._cast.in_order(order), [_order_in_words(order)], ordered=True)
+        self._commit("set the order", by_hand(self._cast, order), [_order_in_words(order)], ordered=True)
 
     def roll_order(self, by: str | None = None, **play: Any) -> Result:
         """Highest first, by an expression such as `1d10 + self.agility`, a procedure, or the ruleset's own rule."""
-        by = by or (self._program.fight and self._program.fight.order) or None
-        if by is None:
-            raise Error(f'{self._program.id} has no rule for the order; say how to roll it, as in "1d10"')
+        names = list(self._cast.characters)
         with self._reading():
-            task = initiative_task(self._program, self._cast, by)
-        result = self._play(task, **play)
-        if result.status == "done" and (cast := run_of(result).cast):
-            result.outputs = dict(zip(self._cast.characters, result.outputs.values(), strict=True))
-            order = sorted(result.outputs, key=result.outputs.__getitem__, reverse=True)
-            result.explanation.append(_news(line := _order_in_words(order)))
-            self._commit("roll the order", cast.in_order(order), [line], result, ordered=True)
+            task = order_task(self._program, self._cast, by)
+        result = self._perform("roll the order", task, play, [], ordered=True, rolled_by=by or None, tells_order=True)
+        if result.status == "done":
+            result.outputs = {name: to_python(self._cast.characters[name].initiative) for name in names}
         return result
+
+    def act(
+        self,
+        action: str,
+        target: str | Sequence[str] | None = None,
+        *,
+        targets: str | Sequence[str] | None = None,
+        by: str | None = None,
+        **play: Any,
+    ) -> Result:
+        """One of a character's actions: by default whoever has the turn, and aimed as the tactics would aim it."""
+        turn, chosen = self._cast.clock.turn, targets if target is None else target
+        if target is not None and targets is not None:
+            raise Error("give either target or targets")
+        if by is None and turn is None:
+            raise Error('it is no one\'s turn; "next" starts one, or say with "by" who does it')
+        with self._reading():
+            who = self._name(turn if by is None else by)
+            if is_out(self._cast, who):
+                raise Fault(f"{who} has not arrived" if self._cast.characters[who].arrives else f"{who} is out")
+            task = Scene(self._program, self._cast).act(action, who, chosen).task()
+            title = act_in_words(self._cast, who, action, chosen)
+        return self._perform(title, task, play, [], acted=True if who == turn else None)
 
     def run(self, procedure: str, inputs: Values = None, **play: Any) -> Result:
         """Characters are given by name. The first, if it is left out, is whoever's turn it is."""
@@ -201,7 +213,7 @@ class Encounter:
         """The first starts round 1; each later one ends a turn and starts the next. `auto` plays it by the tactics."""
         if auto:
             return self._act("next --auto", lambda scene: scene.next_turn().automatic_turn(), play, acted=True)
-        return self._act("next", Scene.next_turn, play)
+        return self._act("next", Scene.next_turn, play, acted=False)
 
     def play_turn(self, **play: Any) -> Result:
         """Plays the turn under way by the ruleset's tactics, and stays in it."""
@@ -216,11 +228,13 @@ class Encounter:
     def wait(self, time: str | int, **play: Any) -> Result:
         """A number of rounds, or text such as "10 minutes". Every turn and trigger in it is played."""
         with self._reading():
-            read_amount(time)
+            passes = read_amount(time)[0] > 0
         in_turn = self._cast.clock.turn is not None
-        return self._act(
-            f"wait {time}", lambda scene: scene.wait(time).pass_on_turn() if in_turn else scene.wait(time), play
-        )
+
+        def waiting(scene: Scene) -> Scene:
+            return scene.wait(time).pass_on_turn() if in_turn else scene.wait(time)
+
+        return self._act(f"wait {time}", waiting, play, acted=False if passes else None)
 
     def undo(self) -> str:
         """Takes back the last action, and says which it was."""
@@ -275,16 +289,7 @@ class Encounter:
 
     def show(self) -> EncounterView:
         """The round, whose turn it is, and each sheet with its modifiers and formulas applied. Ready for JSON."""
-        cast = self._cast
-        return {
-            "round": cast.clock.round,
-            "turn": cast.clock.turn,
-            "characters": to_json(describe_all(cast)),
-            "order": list(cast.characters),
-            "time": moment_in_words(cast.rules, cast.clock),
-            "options": to_json(cast.options, exact=True),
-            "acted": self._history.state.acted,
-        }
+        return view_of(self._history.state)
 
     @property
     def log(self) -> list[LogEntry]:
@@ -345,9 +350,18 @@ class Encounter:
             for name in added
             if (other := match_name(name, self._cast.characters))
         ]
+        state, fight = self._history.state, self._program.fight
+        joins = is_rolled(state.cast) and bool(state.rolled_by or (fight and fight.order))
         with self._reading():
-            task = Scene(self._program, cast).edited(*added).task()
-        return self._perform(f"add {listed(added)}", task, {"defaults": True, **play}, [])
+            scene = Scene(self._program, cast).edited(*added)
+            task = (scene.perform(order_task(self._program, cast, state.rolled_by, added)) if joins else scene).task()
+        return self._perform(f"add {listed(added)}", task, {"defaults": True, **play}, [], tells_order=joins)
+
+    def _corrects_health(self, name: str, sheet: Mapping[str, Any]) -> bool:
+        """Before the first round, setting the health of someone unhurt gives them another full health too."""
+        state = self._history.state
+        adds = any(as_relative(state.cast.rules.stored, *each) for each in sheet.items())
+        return not (adds or state.cast.clock.round) and state.kept[name].full_health == health_left(state.cast, name)
 
     def _play(
         self,
@@ -371,11 +385,23 @@ class Encounter:
             task = build(Scene(self._program, self._cast)).task()
         return self._perform(action, task, play, told, acted=acted)
 
-    def _perform(self, action: str, task: Task, play: Mapping[str, Any], told: Sequence[str], **state: Any) -> Result:
-        result = self._play(task, **play)
+    def _perform(
+        self,
+        action: str,
+        task: Task,
+        play: Mapping[str, Any],
+        told: Sequence[str],
+        tells_order: bool = False,
+        **state: Any,
+    ) -> Result:
+        result, old = self._play(task, **play), self._history.state
         if result.status == "done" and (cast := run_of(result).cast):
-            result.explanation[:0] = map(_news, told)
-            self._commit(action, cast, list(told), result, **state)
+            closing = [_order_in_words(list(cast.characters))] * tells_order
+            result.explanation[:] = [*map(_news, told), *result.explanation, *map(_news, closing)]
+            self._commit(action, cast, [*told, *closing], result, **state)
+        else:
+            acted = old.acted if state.get("acted") is None else state["acted"]
+            self._history.paused = Pause(result, acted, old.ordered or state.get("ordered", False))
         return result
 
     def _commit(
@@ -388,7 +414,7 @@ class Encounter:
         ordered: bool = False,
         acted: bool | None = None,
         options: Values = None,
-        kept: Mapping[str, Kept] | None = None,
+        **rest: Any,
     ) -> None:
         """A change that would leave a sheet impossible to show is refused, so an encounter can always be seen."""
         before = self._cast.characters.entries
@@ -397,9 +423,8 @@ class Encounter:
         if acted is None:
             acted = old.acted and (cast.clock.round, cast.clock.turn) == (old.cast.clock.round, old.cast.clock.turn)
         fights = self._program.fight is not None
-        state = old._replace(cast=cast, ordered=fights and (ordered or old.ordered), acted=fights and acted)
+        state = old._replace(cast=cast, ordered=fights and (ordered or old.ordered), acted=fights and acted, **rest)
         state = state._replace(options={**old.options, **options}) if options else state
-        state = state if kept is None else state._replace(kept=kept)
         story = ["  " * line["depth"] + line["text"] for line in result.explanation] if result else told
         self._history.record(action, state, story, result)
         self._history.told = told

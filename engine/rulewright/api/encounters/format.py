@@ -6,12 +6,15 @@ from functools import cache
 from typing import Any, NamedTuple, TypeVar
 
 from rulewright.characters.effects import Key
-from rulewright.characters.state import Cast, Instance
+from rulewright.characters.picking import picks_of
+from rulewright.characters.state import Cast, Character, Instance, full_name
 from rulewright.compiler.loading import shipped
+from rulewright.language.inputs import match_name
 from rulewright.language.problems import Error, shorten
 from rulewright.language.program import Program
+from rulewright.language.values import to_json
 
-from .shapes import EncounterJson, SavedCharacter, SavedClock, SavedCondition, SavedUndo, SetAside
+from .shapes import EncounterJson, SavedCharacter, SavedClock, SavedCondition, SavedFeature, SavedUndo, SetAside
 from .values import saved_values
 
 FORMAT = 1
@@ -19,7 +22,7 @@ Json = TypeVar("Json")
 
 
 class Kept(NamedTuple):
-    """What the file held of one character that the ruleset no longer has a place for."""
+    """What the file holds of one character that the ruleset has no place for, or no longer has."""
 
     sheet: Mapping[str, Any] = {}
     conditions: tuple[SavedCondition, ...] = ()
@@ -27,6 +30,12 @@ class Kept(NamedTuple):
     set_aside: tuple[SetAside, ...] = ()
     links: Mapping[Key, str] = {}
     """The condition that each of these lasted `while`, until the ruleset stopped tying the two."""
+    features: tuple[tuple[int, SavedFeature], ...] = ()
+    """Each with its place in the character's list."""
+    feature_parts: Mapping[str, SavedFeature] = {}
+    """By the character's name for each."""
+    refills_to: Mapping[str, Any] = {}
+    full_health: float | None = None
 
 
 class State(NamedTuple):
@@ -40,6 +49,8 @@ class State(NamedTuple):
     """The order has been set or rolled. This and `acted` are kept only for a ruleset that can play a fight on."""
     acted: bool = False
     """A procedure has been run in the turn under way."""
+    rolled_by: str | None = None
+    """How the order was rolled, if not by the ruleset's own rule, so that those who join can do the same."""
 
 
 def damaged(cause: str) -> Error:
@@ -110,21 +121,53 @@ def save_clock(state: State) -> SavedClock:
         saved["ordered"] = True
     if state.acted:
         saved["acted"] = True
+    if state.rolled_by:
+        saved["rolled_by"] = state.rolled_by
     return saved
 
 
 def save_character(program: Program, state: State, name: str) -> SavedCharacter:
     character, kept = state.cast.characters[name], state.kept.get(name, Kept())
+    rules, held = program.characters, [each for each in character.conditions if each.number >= 0]
     saved: SavedCharacter = {
         "name": name,
-        "sheet": {**kept.sheet, **saved_values(program, character.sheet.entries, program.characters.stored)},
-        "conditions": [*(_save_condition(program, each, kept) for each in character.conditions), *kept.conditions],
+        "sheet": {**kept.sheet, **saved_values(program, character.sheet.entries, rules.stored)},
+        "conditions": [*(_save_condition(program, each, kept) for each in held), *kept.conditions],
     }
     if character.side:
         saved["side"] = character.side
     if kept.set_aside:
         saved["set_aside"] = list(kept.set_aside)
+    if features := _save_features(program, character, kept):
+        saved["features"] = features
+    full = {field: character.conditions[0].fields[full_name(field)] for field in rules.refills}
+    if full or kept.refills_to:
+        saved["refills_to"] = {**kept.refills_to, **saved_values(program, full, rules.stored)}
+    if character.left_out:
+        saved["left_out"] = list(character.left_out)
+    if character.arrives:
+        saved["arrives"] = character.arrives
+    if character.initiative is not None:
+        saved["initiative"] = to_json(character.initiative, exact=True)
+    if kept.full_health is not None:
+        saved["full_health"] = kept.full_health
     return saved
+
+
+def _save_features(program: Program, character: Character, kept: Kept) -> list[SavedFeature]:
+    features: list[SavedFeature] = []
+    for called, kind, values, _ in picks_of(program.characters, character):
+        declared, gone = program.characters.features[kind].fields, kept.feature_parts.get(called)
+        fields, full = (saved_values(program, each, declared) for each in (values.given, values.refills_to))
+        if gone and gone["is"] == kind:
+            fields, full = {**gone["fields"], **fields}, {**gone["refills_to"], **full}
+        features.append({"name": called, "is": kind, "fields": fields})
+        if full:
+            features[-1]["refills_to"] = full
+    for place, each in kept.features:
+        if not match_name(each["name"], [other["name"] for other in features]):
+            features.insert(place, each)
+    return features
 
 
 def _save_condition(program: Program, instance: Instance, kept: Kept) -> SavedCondition:

@@ -12,6 +12,7 @@ from rulewright.language.values import to_json
 from rulewright.play.runs import Result
 
 from .format import State, copied, save_character, save_clock, validate_undo, way_back
+from .health import with_full_health
 from .links import pruned, without_lapsed
 from .restoring import Restorer
 from .shapes import EncounterJson, LogEntry, RulesetPlace, SavedLogEntry, SavedUndo
@@ -23,6 +24,14 @@ class Undone(NamedTuple):
     way_forward: SavedUndo
 
 
+class Pause(NamedTuple):
+    """An action that is waiting for dice or an answer, and what the state would say of the turn had it finished."""
+
+    result: Result
+    acted: bool
+    ordered: bool
+
+
 class History:
     def __init__(self, program: Program, state: State, place: RulesetPlace) -> None:
         self.program = program
@@ -31,6 +40,7 @@ class History:
         self.entries: list[SavedLogEntry] = []
         self.undone: list[Undone] = []
         self.changes = 0
+        self.paused: Pause | None = None
         self.told: list[str] = []
         """What the last action did that no rule did, and so is in no trace."""
 
@@ -49,7 +59,9 @@ class History:
 
     def record(self, action: str, state: State, story: list[str], result: Result | None = None) -> None:
         with self._saving():
-            state = pruned(state)
+            before = self.cast.characters.entries
+            changed = [name for name, each in state.cast.characters.items() if before.get(name) is not each]
+            state = with_full_health(pruned(state), changed)
             undo = way_back(self.program, self.state, state)
         entry: SavedLogEntry = {"action": action, "round": state.cast.clock.round, "story": story, "undo": undo}
         if result and (result.dice or result.answers):
@@ -58,6 +70,7 @@ class History:
         self.state = state
         self.undone.clear()
         self.changes += 1
+        self.paused = None
 
     def undo(self) -> str:
         if not self.entries:
@@ -77,10 +90,11 @@ class History:
         """Gives the way back. What is saved may be from before any edit to the ruleset."""
         validate_undo(saved)
         with self._saving():
-            state = Restorer(self.program, edited=True).state(self.state, saved)
+            state = Restorer(self.program, True, self.entries).state(self.state, saved)
             back = way_back(self.program, self.state, state)
         self.state = state
         self.changes += 1
+        self.paused = None
         return back
 
     def to_json(self) -> EncounterJson:
@@ -99,11 +113,13 @@ class History:
     def restore(self, data: EncounterJson) -> list[str]:
         """Takes the data as its own. Gives notices of whatever an edit to the ruleset has made necessary."""
         program, saved, characters = self.program, data["ruleset"], data["characters"]
-        restorer = Restorer(program, edited=saved["digest"] != program.digest)
+        restorer = Restorer(program, saved["digest"] != program.digest, data["log"])
         # A bundled ruleset's text may be tidied from one release to the next; its version says if its rules changed.
         same_version = (saved["id"], saved.get("version")) == (program.id, program.identity["version"])
         as_shipped = self.place["bundled"] and same_version
-        if restorer.edited and not as_shipped:
+        if restorer.edited and saved["id"] != program.id:
+            restorer.notices.append(f"this encounter was saved under {saved['id']}, and goes on under {program.id}")
+        elif restorer.edited and not as_shipped:
             restorer.notices.append(f"the ruleset {program.id} has been edited since this encounter was saved")
         order = [each["name"] for each in characters]
         whole: SavedUndo = {

@@ -1,19 +1,21 @@
 """Reads an encounter's JSON form back, under a ruleset that may have been edited since."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
 from rulewright.characters.conditions import with_includes
-from rulewright.characters.state import Cast, Character, Clock, Instance
-from rulewright.language.fields import Field, Type, conform
-from rulewright.language.inputs import read
-from rulewright.language.problems import Fault, quoted
+from rulewright.characters.reading import made_from
+from rulewright.characters.state import Cast, Character, Clock, Instance, Picked, Stock, Values
+from rulewright.language.fields import Field, Type
+from rulewright.language.inputs import read, read_number
+from rulewright.language.problems import Error, Fault, quoted
 from rulewright.language.program import Program
 from rulewright.language.values import Record, Value
 
 from .format import Kept, State, damaged
-from .shapes import SavedCharacter, SavedClock, SavedUndo, SetAside
+from .health import health_left, with_full_health
+from .shapes import SavedCharacter, SavedClock, SavedFeature, SavedLogEntry, SavedUndo, SetAside
 from .values import restored, saved_values
 
 _EMPTY: dict[str, Value] = {"boolean": False, "text": "", "list": (), "character": None}
@@ -22,7 +24,8 @@ _EMPTY: dict[str, Value] = {"boolean": False, "text": "", "list": (), "character
 class Restorer:
     """With `edited`, a value that no longer fits is set aside and noted; otherwise it can only be damage."""
 
-    def __init__(self, program: Program, edited: bool) -> None:
+    def __init__(self, program: Program, edited: bool, log: Sequence[SavedLogEntry] = ()) -> None:
+        self.log = log
         self.program = program
         self.rules = program.characters
         self.edited = edited
@@ -41,7 +44,23 @@ class Restorer:
         cast = Cast(self.rules, options, listed, _clock(saved["clock"], order))
         kept = {name: kept[name] for name in order if name in kept}
         ordered, acted = saved["clock"].get("ordered", False), saved["clock"].get("acted", False)
-        return State(cast, saved.get("options", old.options), kept, ordered, acted)
+        state = State(cast, saved.get("options", old.options), kept, ordered, acted, saved["clock"].get("rolled_by"))
+        unknown = [each for each in saved["characters"] if "full_health" not in each and each["name"] in kept]
+        for each in unknown if self.rules.health and not self.rules.health.full else ():
+            name = each["name"]
+            with suppress(Error):
+                first = Restorer(self.program, edited=True)._character(self._as_given(each))[0]
+                kept[name] = kept[name]._replace(full_health=health_left(cast.with_character(name, first), name))
+        return with_full_health(state, [each["name"] for each in unknown])
+
+    def _as_given(self, saved: SavedCharacter) -> SavedCharacter:
+        """An older file holds no full values, but its log has each character as they were before play touched them."""
+        for entry in self.log:
+            before = entry["undo"].get("characters") if not entry["action"].startswith("edit ") else None
+            for each in before if isinstance(before, list) else ():
+                if isinstance(each, dict) and each.get("name") == saved["name"] and isinstance(each.get("sheet"), dict):
+                    return {"name": saved["name"], "sheet": each["sheet"], "conditions": []}
+        return saved
 
     def options(self, saved: Mapping[str, Any]) -> Record:
         """One that no longer fits stays in the file, and counts again if the ruleset comes to allow it."""
@@ -57,13 +76,69 @@ class Restorer:
     def _character(self, saved: SavedCharacter) -> tuple[Character, Kept]:
         name, aside = saved["name"], list(saved.get("set_aside", []))
         sheet, gone = self._values(saved["sheet"], self.rules.stored, name, aside)
-        for field, other in self.rules.default_from.items():
-            if field not in saved["sheet"]:
-                with suppress(Fault):
-                    sheet = sheet.replacing(field, conform(sheet[other], self.rules.stored[field].type))
-        held, unknown, fields_gone, links = [], [], {}, {}
+        full, full_gone = self._full(saved.get("refills_to", {}), self.rules.refills, self.rules.stored)
+        if new := [field for field in self.rules.refills if field not in full and type(sheet[field]) is int]:
+            first = self._as_given(saved)["sheet"]
+            higher = {
+                field: first[field] for field in new if type(first.get(field)) is int and first[field] > sheet[field]
+            }
+            full = Record({**full, **self._full(higher, new, self.rules.stored)[0]})
+        held, kept = self._conditions(saved, aside)
+        picks, kept = self._features(saved, aside, kept)
+        stock = Stock(name, "", sheet, held, saved.get("side"), picks, (), full, tuple(saved.get("left_out", ())))
+        try:
+            character = made_from(self.rules, name, self._without_new_fields(stock, saved))
+        except Fault:
+            character = made_from(self.rules, name, stock)
+        rolled = read_number(str(saved["initiative"])) if "initiative" in saved else None
+        kept = kept._replace(
+            sheet=gone, set_aside=tuple(aside), refills_to=full_gone, full_health=saved.get("full_health")
+        )
+        return character._replace(arrives=saved.get("arrives") and int(saved["arrives"]), initiative=rolled), kept
+
+    def _without_new_fields(self, stock: Stock, saved: SavedCharacter) -> Stock:
+        """Those whose defaults are worked out from the others, so that they will be."""
+
+        def known(values: Record, had: Mapping[str, Any], worked_out: Container[str]) -> Record:
+            return Record({name: each for name, each in values.items() if name in had or name not in worked_out})
+
+        had, picks = {each["name"]: each["fields"] for each in saved.get("features", ())}, []
+        for each in stock.features:
+            given = known(each.values.given, had[each.called], self.rules.features[each.feature].default_formulas)
+            picks.append(each._replace(values=each.values._replace(given=given)))
+        sheet = known(stock.values, saved["sheet"], {*self.rules.default_from, *self.rules.default_formulas})
+        return stock._replace(values=sheet, features=tuple(picks))
+
+    def _features(self, saved: SavedCharacter, aside: list[SetAside], kept: Kept) -> tuple[tuple[Picked, ...], Kept]:
+        picks, unknown, parts = [], [], dict[str, SavedFeature]()
+        for place, each in enumerate(saved.get("features", ())):
+            called, owner = each["name"], f"{saved['name']}'s {each['name']}"
+            if (feature := self.rules.features.get(each["is"])) is None:
+                self._note(f"{owner} is a feature that is not in the ruleset; it is kept, but does nothing")
+                unknown.append((place, each))
+                continue
+            fields, gone = self._values(each["fields"], feature.fields, owner, aside)
+            full, full_gone = self._full(each.get("refills_to", {}), feature.refills, feature.fields)
+            picks.append(Picked(called, feature.name, Values(fields, (), full)))
+            if gone or full_gone:
+                parts[called] = {"name": called, "is": feature.name, "fields": gone, "refills_to": full_gone}
+        return tuple(picks), kept._replace(features=tuple(unknown), feature_parts=parts)
+
+    def _full(
+        self, saved: Mapping[str, Any], refilling: Container[str], fields: Mapping[str, Field]
+    ) -> tuple[Record, dict[str, Any]]:
+        """What fields go back to, and the values of those that do not refill any more."""
+        full = {}
+        for name, value in saved.items():
+            with suppress(Fault, RecursionError):
+                if name in refilling:
+                    full[name] = restored(self.program, value, fields[name].type)
+        return Record(full), {name: value for name, value in saved.items() if name not in refilling}
+
+    def _conditions(self, saved: SavedCharacter, aside: list[SetAside]) -> tuple[tuple[Instance, ...], Kept]:
+        name, held, unknown, fields_gone, links = saved["name"], [], [], {}, {}
         for each in saved["conditions"]:
-            if (condition := self.rules.conditions.get(each["name"])) is None:
+            if (condition := self.rules.conditions.get(each["name"])) is None or condition.is_feature:
                 self._note(
                     f"{name}'s condition {quoted(each['name'])} is not in the ruleset; it is kept, but does nothing"
                 )
@@ -79,8 +154,7 @@ class Restorer:
             held.append(
                 Instance(*key, fields, *timer, each["included"], each.get("source"), sustainer, each.get("place"))
             )
-        character = Character(sheet, with_includes(self.rules, held, held), saved.get("side"))
-        return character, Kept(gone, tuple(unknown), fields_gone, tuple(aside), links)
+        return with_includes(self.rules, held, held), Kept(conditions=tuple(unknown), fields=fields_gone, links=links)
 
     def _values(
         self, saved: Mapping[str, Any], fields: Mapping[str, Field], owner: str, aside: list[SetAside]

@@ -4,7 +4,21 @@ from typing import Any, Literal, NotRequired
 
 from typing_extensions import TypedDict
 
+from rulewright.characters.actions import ActionJson
 from rulewright.characters.describing import CharacterJson
+
+
+class OfferedAction(ActionJson):
+    """Something that a character can do. `left` is such as "2/3", if it has uses of its own that refill."""
+
+    left: str | None
+
+
+class ShownCharacter(CharacterJson):
+    """A character in an encounter, with what they rolled for the order, and their actions."""
+
+    initiative: NotRequired[float]
+    actions: NotRequired[list[OfferedAction]]
 
 
 class EncounterView(TypedDict):
@@ -12,7 +26,7 @@ class EncounterView(TypedDict):
 
     round: int
     turn: str | None
-    characters: dict[str, CharacterJson]
+    characters: dict[str, ShownCharacter]
     order: list[str]
     time: str
     options: dict[str, Any]
@@ -53,6 +67,7 @@ class SavedClock(TypedDict):
     this_round: NotRequired[list[str]]
     ordered: NotRequired[bool]
     acted: NotRequired[bool]
+    rolled_by: NotRequired[str]
 
 
 class SavedCondition(TypedDict):
@@ -78,6 +93,11 @@ class SetAside(TypedDict):
     instead: NotRequired[Any]
 
 
+SavedFeature = TypedDict(
+    "SavedFeature", {"name": str, "is": str, "fields": dict[str, Any], "refills_to": NotRequired[dict[str, Any]]}
+)
+
+
 class SavedCharacter(TypedDict):
     """A character, as a file holds them."""
 
@@ -86,6 +106,12 @@ class SavedCharacter(TypedDict):
     conditions: list[SavedCondition]
     side: NotRequired[str]
     set_aside: NotRequired[list[SetAside]]
+    features: NotRequired[list[SavedFeature]]
+    refills_to: NotRequired[dict[str, Any]]
+    left_out: NotRequired[list[str]]
+    arrives: NotRequired[int]
+    initiative: NotRequired[float | str]
+    full_health: NotRequired[float]
 
 
 class SavedUndo(TypedDict):

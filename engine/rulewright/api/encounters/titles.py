@@ -1,9 +1,13 @@
 """What an action is called in the log."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
+from rulewright.characters.actions import action_called
+from rulewright.characters.features import label_of
+from rulewright.characters.roster import character_called, match_character
+from rulewright.characters.state import Cast
 from rulewright.language.fields import Field
 from rulewright.language.inputs import BOOLEANS, match_name
 from rulewright.language.problems import listed
@@ -32,6 +36,15 @@ def run_in_words(task: Task, given: Mapping[str, Any]) -> str:
     )
 
 
+def act_in_words(cast: Cast, who: str, action: str, chosen: str | Sequence[str] | None) -> str:
+    own = cast.characters[who].conditions[action_called(cast, who, action)[0]]
+    typed = chosen or ()
+    if isinstance(typed, str):
+        typed = [typed] if match_character(typed, cast.characters) else typed.split(",")
+    names = [character_called(each.strip(), cast.characters) for each in typed if each.strip()]
+    return f"act {label_of(cast.rules, own)}" + f" target={','.join(names)}" * bool(names) + f" --by {who}"
+
+
 def title_of(program: Program, action: str) -> str:
     """An action in words. It is made from the action's text, so that older logs have titles too."""
     verb, _, rest = action.partition(" ")
@@ -48,6 +61,10 @@ def title_of(program: Program, action: str) -> str:
         others = "".join(f", {_input(program, key, inputs.get(key), value)}" for key, value in given.items())
         title = name.replace("_", " ") + (f", on {listed(cast.values())}" if cast else "") + others
         return f"{actor}: {title}" if actor else capitalised(title)
+    if verb == "act":
+        what, _, who = rest.rpartition(" --by ")
+        what, _, targets = what.partition(" target=")
+        return f"{who}: {what}" + f", on {listed(targets.split(','))}" * bool(targets)
     if verb in ("apply", "remove") and details.startswith(("to ", "from ")) and match_name(name, rules.conditions):
         return capitalised(f"{verb} {rules.conditions[match_name(name, rules.conditions) or ''].label} {details}")
     if verb == "event" and (event := match_name(name, rules.events)):

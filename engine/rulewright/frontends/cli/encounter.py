@@ -9,12 +9,13 @@ import click
 from rulewright.api.encounters import files
 from rulewright.api.encounters.encounter import Encounter, history_of
 from rulewright.characters.roster import character_called
-from rulewright.language.problems import Fault
+from rulewright.language.inputs import match_name
+from rulewright.language.problems import Error, Fault
 from rulewright.language.values import as_text
 from rulewright.reports.figures import Side
 from rulewright.reports.odds_tables import Case
 
-from .arguments import inputs_flag, json_flag, option_flag, read_pairs, root_flag
+from .arguments import inputs_flag, json_flag, option_flag, read_pairs, root_flag, split_pair
 from .encounter_playing import change, opened, play, warn
 from .encounter_table import print_character, print_table
 from .fight import Fighting, fight_flags
@@ -144,6 +145,21 @@ def run(file: Path, /, procedure: str, pairs: tuple[str, ...], inputs_file: str 
     """Run a procedure. A character is given by name, as in target=Ada; the first defaults to whose turn it is."""
     action = partial(Encounter.run, procedure=procedure, inputs=read_pairs(pairs, inputs_file))
     return play(file, action, flags)
+
+
+@encounter.command()
+@click.argument("action")
+@click.argument("words", nargs=-1, metavar="[target=NAME[,NAME]]")
+@click.option("--by", metavar="NAME", help="Who does it, if not whoever has the turn.")
+@play_flags
+@click.pass_obj
+def act(file: Path, /, action: str, words: tuple[str, ...], by: str | None, **flags: Any) -> int:
+    """Take one of the actions that "show" lists. With no target, it is aimed as the tactics would aim it."""
+    pairs = [split_pair(each if "=" in each else f"target={each}") for each in words]
+    if strays := [name for name, _ in pairs if not match_name(name, ("target", "targets"))]:
+        raise Error(f'an action takes only target=NAME, not {strays[0]}; "edit" changes the fields of a feature')
+    target = ",".join(names for _, names in pairs) or None
+    return play(file, partial(Encounter.act, action=action, target=target, by=by), flags)
 
 
 @encounter.command()

@@ -13,7 +13,8 @@ from rulewright.language.values import as_text
 def at_a_glance(program: Program, characters: Mapping[str, CharacterJson]) -> dict[str, list[str]]:
     """What a GM most needs comes first: whatever is modified, and then the counts that play changes.
 
-    It leaves out what the measure of health already shows, and a 0 unless the field starts higher.
+    It leaves out what the measure of health already shows, a 0 unless the field starts higher, and what every turn
+    refills unless some is spent.
     """
     rules = program.characters
     shown = {name for each in rules.health or () if each for name in access_of(rules, each).reads.fields}
@@ -24,7 +25,9 @@ def at_a_glance(program: Program, characters: Mapping[str, CharacterJson]) -> di
     def entries(character: CharacterJson) -> list[str]:
         sheet, base, words = character["sheet"], character["base"], in_full(program, character)
         modified = {name for name in base if base[name] != sheet[name]}
-        idle = {name for name in words if sheet[name] == 0 and rules.sheet[name].default in (0, NO_DEFAULT)}
+        full = {name: field.default for name, field in rules.sheet.items()} | character.get("refills_to", {})
+        idle = {name for name in words if sheet[name] == 0 and full[name] in (0, NO_DEFAULT)}
+        idle |= {name for name, events in rules.refills.items() if "turn_start" in events and sheet[name] == full[name]}
         names = [name for name in words if name in modified or name not in shown | idle]
         return [words[name] for name in sorted(names, key=lambda name: (name not in modified, name not in changing))]
 
@@ -40,8 +43,28 @@ def in_full(program: Program, character: CharacterJson) -> dict[str, str]:
             continue
         label, base = program.label_of(name, field), character["base"].get(name, value)
         modified = "" if base == value else f" (base {_unmodified(base, value)})"
+        if type(full := character.get("refills_to", {}).get(name)) in (int, float):
+            words += f"/{as_text(full)}"
         entries[name] = label if value is True else f"{label} {words}{modified}"
     return entries
+
+
+def features_in_words(program: Program, character: CharacterJson, everything: bool) -> dict[str, str]:
+    """Each with its fields, by the character's name for it."""
+    found = {}
+    for called, values in character.get("features", {}).items():
+        feature, full, parts = program.characters.features[values["is"]], values.get("refills_to", {}), []
+        for name, field in feature.fields.items():
+            if everything:
+                parts.append(f"{name}={_typed(values[name])}")
+            elif not field.advanced and (values[name] or name in full):
+                label, words = program.label_of(name, field), _in_words(values[name], field)
+                words += f"/{briefly(full[name])}" if name in full else ""
+                parts.append(label if values[name] is True else f"{label} {words}")
+        title = feature.label if called == feature.name and not everything else called
+        if everything or not feature.advanced:
+            found[called] = title + f" ({', '.join(parts)})" * bool(parts)
+    return found
 
 
 def _unmodified(base: Any, value: Any) -> str:

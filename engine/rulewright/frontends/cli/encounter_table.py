@@ -3,6 +3,7 @@
 import shutil
 import sys
 import textwrap
+from collections.abc import Container
 
 from rich import box
 from rich.cells import cell_len
@@ -10,13 +11,13 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from rulewright.api.encounters.shapes import EncounterView
+from rulewright.api.encounters.shapes import EncounterView, ShownCharacter
 from rulewright.characters.describing import CharacterJson
-from rulewright.language.problems import printable
+from rulewright.language.problems import listed, printable
 from rulewright.language.program import Program
 from rulewright.language.values import as_text
 
-from .encounter_sheets import as_typed, at_a_glance, in_full
+from .encounter_sheets import as_typed, at_a_glance, features_in_words, in_full
 from .terminal import say
 
 _PIPE_WIDTH = 110
@@ -32,7 +33,8 @@ def print_table(program: Program, view: EncounterView, everything: bool) -> None
     turn = f"it is {view['turn']}'s turn" if view["turn"] else '"next" starts the next turn'
     say(f"{view['time']}: {turn}", bold=True)
     characters = view["characters"]
-    rows = {name: _cells(name, each, name == view["turn"]) for name, each in characters.items()}
+    hidden = {name for name, each in program.characters.conditions.items() if each.advanced and not everything}
+    rows = {name: _cells(name, each, name == view["turn"], hidden) for name, each in characters.items()}
     titles = [title for title in _TITLES if title not in _IF_USED or any(row[title] for row in rows.values())]
     if everything:
         first_with: dict[str, str] = {}
@@ -54,24 +56,52 @@ def print_table(program: Program, view: EncounterView, everything: bool) -> None
     _print(table)
     if any(row["Sheet"].endswith(_MORE) for row in rows.values()):
         say('"show NAME" has the rest of a sheet.', dim=True)
+    if name := view["turn"]:
+        _print_actions(name, characters[name])
+        _print_left_out(characters[name], f" of {name}")
 
 
-def print_character(program: Program, name: str, character: CharacterJson, everything: bool) -> None:
+def print_character(program: Program, name: str, character: ShownCharacter, everything: bool) -> None:
     cells = _cells(name, character, has_turn=False)
     health = cells["Health"] and f"health {cells['Health']}"
     say(", ".join(filter(None, (cells["Name"], cells["Side"], health))), bold=True)
     sheet = as_typed(character) if everything else "; ".join(in_full(program, character).values())
-    for line in (sheet, *(each["text"] for each in character["conditions"])):
-        _say_indented(line)
+    _say_indented(sheet)
+    if conditions := [each["text"] for each in character["conditions"]]:
+        _say_indented(f"Conditions: {'; '.join(conditions)}")
+    if features := features_in_words(program, character, everything):
+        _say_indented(f"Features: {'; '.join(features.values())}")
+    _print_actions(name, character)
+    _print_left_out(character, "")
 
 
-def _say_indented(line: str) -> None:
+def _print_actions(name: str, character: ShownCharacter) -> None:
+    """Those that can be taken come first."""
+    if actions := sorted(character.get("actions", ()), key=lambda each: each["why_not"] is not None):
+        say(f'{name}\'s actions, for "act":', bold=True)
+    for each in actions:
+        cost = ", ".join(f"{label} {as_text(amount)}" for label, amount in each["cost"].items())
+        most = f"up to {each['up_to']} of " * (1 < (each["up_to"] or 0) < len(each["targets"] or ()))
+        joining = "and" if (each["up_to"] or 0) > 1 else "or"
+        targets = each["targets"] and f"on {most}{listed(each['targets'], joining, most=5)}"
+        details = [f"not now: {each['why_not']}"] if each["why_not"] else [cost and f"costs {cost}", targets]
+        title = each["label"] + f" ({each['left']})" * bool(each["left"])
+        _say_indented(" - ".join(filter(None, (title, "; ".join(filter(None, details))))), dim=bool(each["why_not"]))
+
+
+def _print_left_out(character: CharacterJson, whose: str) -> None:
+    if "left_out" in character:
+        say(f"Left out{whose}, for you to play by hand: {'; '.join(character['left_out'])}")
+
+
+def _say_indented(line: str, dim: bool = False) -> None:
     for part in textwrap.wrap(line, _width(), initial_indent="  ", subsequent_indent="    "):
-        say(part)
+        say(part, dim=dim)
 
 
-def _cells(name: str, character: CharacterJson, has_turn: bool) -> dict[str, str]:
+def _cells(name: str, character: CharacterJson, has_turn: bool, hidden: Container[str] = ()) -> dict[str, str]:
     standing = " (out)" if character["out"] else " (defeated)" if character["defeated"] else ""
+    standing = f" (from round {character['arrives']})" if "arrives" in character else standing
     health = character["health"]
     measures = (health["left"], health["full"]) if health else ()
     return {
@@ -79,7 +109,7 @@ def _cells(name: str, character: CharacterJson, has_turn: bool) -> dict[str, str
         "Name": name + standing,
         "Side": character["side"] or "",
         "Health": "/".join(as_text(each) for each in measures if each is not None),
-        "Conditions": "\n".join(each["text"] for each in character["conditions"]),
+        "Conditions": "\n".join(each["text"] for each in character["conditions"] if each["name"] not in hidden),
     }
 
 

@@ -166,6 +166,13 @@ class EncounterRunRequest(EncounterRequest, Playing, total=False):
     inputs: Inputs
 
 
+class ActRequest(EncounterRequest, Playing, total=False):
+    action: Required[Annotated[str, Field(description="One of the character's actions, by its name.")]]
+    target: Annotated[str, Field(description="Left out, it is aimed as the tactics would aim it.")]
+    targets: list[Name]
+    by: Annotated[str, Field(description="Left out, whoever has the turn.")]
+
+
 class EndRequest(EncounterRequest, Playing, total=False):
     condition: Required[str]
     name: Required[Name]

@@ -79,6 +79,7 @@ OPERATIONS = (
     Operation("/v1/encounters/order", encounters.order),
     Operation("/v1/encounters/roll-order", encounters.roll_order),
     Operation("/v1/encounters/run", encounters.run),
+    Operation("/v1/encounters/act", encounters.act),
     Operation("/v1/encounters/apply", encounters.apply),
     Operation("/v1/encounters/end", encounters.end),
     Operation("/v1/encounters/next", encounters.next_turn),

@@ -103,6 +103,11 @@ def run(call: Call, body: requests.EncounterRunRequest) -> EncounterReply:
     return _after(Encounter.run, call, body)
 
 
+def act(call: Call, body: requests.ActRequest) -> EncounterReply:
+    """Take one of a character's actions."""
+    return _after(Encounter.act, call, body)
+
+
 def apply(call: Call, body: requests.ApplyRequest) -> EncounterReply:
     """Apply a condition."""
     return _after(Encounter.apply, call, body)

@@ -1,0 +1,54 @@
+"""How an encounter stands, ready for JSON."""
+
+from rulewright.characters.actions import offered
+from rulewright.characters.describing import CharacterJson
+from rulewright.characters.features import held_by
+from rulewright.characters.state import Cast, Instance, full_name
+from rulewright.characters.time import moment_in_words
+from rulewright.language.budget import Budget
+from rulewright.language.values import as_text, to_json
+from rulewright.play.runs import describe_all
+
+from .format import Kept, State
+from .shapes import EncounterView, OfferedAction, ShownCharacter
+
+_MOST_WITH_ACTIONS = 100
+"""Each action lists its targets, so in a larger crowd only whoever has the turn is given theirs."""
+
+
+def view_of(state: State) -> EncounterView:
+    cast = state.cast
+    return {
+        "round": cast.clock.round,
+        "turn": cast.clock.turn,
+        "characters": {name: _shown(state, name, each) for name, each in describe_all(cast).items()},
+        "order": list(cast.characters),
+        "time": moment_in_words(cast.rules, cast.clock),
+        "options": to_json(cast.options, exact=True),
+        "acted": state.acted,
+    }
+
+
+def _shown(state: State, name: str, described: CharacterJson) -> ShownCharacter:
+    cast, shown = state.cast, to_json(described)
+    if shown["health"] and shown["health"]["full"] is None:
+        shown["health"]["full"] = state.kept.get(name, Kept()).full_health
+    if (rolled := cast.characters[name].initiative) is not None:
+        shown["initiative"] = to_json(rolled)
+    is_wanted = len(cast.characters) <= _MOST_WITH_ACTIONS or name == cast.clock.turn
+    if "features" in described and is_wanted and (actions := _actions(cast, name)):
+        absence = f"{name} has not arrived" if "arrives" in described else f"{name} is out"
+        shown["actions"] = [{**each, "why_not": absence} for each in actions] if described["out"] else actions
+    character: ShownCharacter = shown
+    return character
+
+
+def _actions(cast: Cast, name: str) -> list[OfferedAction]:
+    held = {each.called: each for _, each in held_by(cast.rules, cast.characters[name])}
+    with Budget(cast.rules.limits):
+        return [{**each, "left": _left(cast, held[each["name"]])} for each in offered(cast, name)]
+
+
+def _left(cast: Cast, feature: Instance) -> str | None:
+    counts = [name for name in cast.rules.played_as[feature.name].refills if type(feature.fields[name]) is int]
+    return ", ".join(f"{feature.fields[name]}/{as_text(feature.fields[full_name(name)])}" for name in counts) or None
