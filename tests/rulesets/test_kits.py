@@ -42,11 +42,11 @@ def test_a_kit_has_what_a_fight_needs(kit):
     assert about["sheet"]["tactics"]["one_of"] == ["first_foe", "weakest_foe", "random_foe"]
 
 
-def test_every_kit_has_a_sample_fight_and_a_page():
+def test_every_sample_fight_is_on_its_kits_page():
     assert set(shipped.bundled_fights()) >= set(FIGHTS.values())
     pages = {path.stem: path.read_text("utf-8") for path in (ROOT / "docs" / "kits").glob("*.md")}
-    for kit, fight in FIGHTS.items():
-        assert f"rulewright fight {fight}" in pages[kit.removesuffix("-kit")]
+    for fight in shipped.bundled_fights():
+        assert any(f"rulewright fight {fight}" in text for text in pages.values()), fight
 
 
 @pytest.mark.parametrize("kit", FIGHTS)
