@@ -75,6 +75,15 @@ def test_a_fight_with_features_is_told_truly_and_shows_no_machinery(name):
     assert not re.search(r"refills|\(feature\)|position|house rule", said)
 
 
+def test_a_fifth_edition_party_is_told_truly():
+    encounter = rulewright.Encounter(rulewright.load("fifth-edition-srd"))
+    sides = {"us": ["paladin", "wizard", "rogue"], "them": ["barbarian", "cleric", "monk"]}
+    encounter.add_party({"sides": {side: {n: {"like": n, "level": 6} for n in own} for side, own in sides.items()}})
+    results = [encounter.next_turn(auto=True, seed=seed, defaults=True) for seed in range(12)]
+    assert sum(map(check, results)) > 30
+    assert "house rule" not in "".join(map(told, results))
+
+
 def test_show_tells_a_feature_and_a_character():
     assert re.search(r"blow +Follow “hurt”", cli(["show", BRAWL, "fist"]).out)
     assert "Tactics use it if the number of targets is at least 2." in cli(["show", BRAWL, "breath"]).out

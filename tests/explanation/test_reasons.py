@@ -137,6 +137,22 @@ def test_a_steps_wording_calls_an_input_what_its_procedure_does(folder):
     assert "Follow “mend”, with healing = 3." in cli("show game.yaml rest").out
 
 
+def test_a_flag_that_is_set_under_a_condition_names_it():
+    game = rules("""
+        conditions: {weak: {}, down: {}, out_cold: {includes: [down], triggers: {ended: [{apply: down, explain: false}]}}}
+        procedures:
+          wake:
+            inputs: {who: character}
+            steps:
+              - set: {hampered: false}
+              - {if: "has(who, weak)", then: [set: {hampered: true}]}
+              - {remove: out_cold, from: who}
+            outputs: {hampered: boolean}
+    """)
+    result = game.run("wake", {"who": {"name": "Ada", "conditions": ["weak", "out_cold"]}})
+    assert told(result) == "Hampered: yes, since Ada is weak\nAda is no longer out cold\n"
+
+
 def test_stock_characters_go_by_their_own_names_but_results_keep_the_inputs(game):
     result = game.run("swing", {"attacker": {"like": "knight"}, "target": {"like": "cave bear"}}, dice=[1])
     assert told(result).startswith("Knight swings at cave bear.\nCave bear's health: 30 → 29")

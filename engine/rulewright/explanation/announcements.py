@@ -72,7 +72,9 @@ def notice_in_words(program: Program, notice: Notice, stacks: int = 0) -> str:
         return f"{who} is not given {label}, since {person(notice.source)} is out or lacks {others}"
     declared = rules.conditions[notice.condition].fields
     fields = {
-        name: value for name, value in notice.fields.items() if not is_blank(value) and value != declared[name].default
+        name: value
+        for name, value in notice.fields.items()
+        if not (is_blank(value) or value == declared[name].default or declared[name].advanced)
     }
     if (whole := with_object(label, fields.values())) != label:
         label, fields = whole, {name: value for name, value in fields.items() if type(value) is not str}

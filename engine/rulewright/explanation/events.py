@@ -67,6 +67,7 @@ class Reading(Facts):
         for event in run.recording.events:
             _READERS[type(event)](self, event)
         self._note_standing(run.cast, None)
+        _mute_undone_endings(self.items)
 
     def _tell(self, step: Step | None, kind: ExplanationKind, text: str) -> Told:
         told = self._add(Told, step)
@@ -330,6 +331,17 @@ def _mute(item: Item) -> None:
     for leaf in fact.leaves if type(fact) is Fact and item.muted else ():
         if type(leaf) is Die:
             leaf.dice.absorbed = False
+
+
+def _mute_undone_endings(items: list[Item]) -> None:
+    """That a condition ended would mislead, if it is given again with nothing said."""
+    ended: dict[tuple[str | None, str | None], News] = {}
+    for news in (item for item in items if type(item) is News):
+        earlier = ended.pop(key := (news.notice.who, news.notice.condition), None)
+        if news.notice.kind == "ended":
+            ended[key] = news
+        elif earlier and news.muted and news.notice.kind == "applied":
+            earlier.muted = True
 
 
 def _says_more(fact: Fact) -> bool:

@@ -151,7 +151,7 @@ class Facts:
             fact.house_rule = self._attribution.of_formula(event, slack)
             if fact.house_rule and role == "set":
                 fact.worked, fact.origin = True, None
-        if role in ("set", "input") and formula and type(event.value) is bool:
+        if role in ("set", "input", "test") and formula and type(event.value) is bool:
             self._find_grounds(fact, event)
         if role == "set" and group and group.use and group.use.kind != "action" and step and step.mark:
             self._credit_feature(fact, step.mark, event)
@@ -176,8 +176,11 @@ class Facts:
             with suppress(Fault):  # the budget has run out
                 found = grounds(self.program, event.expression.tree, event.read, flags)
                 fact.grounds = list(dict.fromkeys(found))
-        root = event.caption.formula and event.caption.formula.root
-        if root and root.kind not in ("name", "field") and root.value != "has":  # those only give it another name
+        root, guard = event.caption.formula and event.caption.formula.root, event.step and event.step.within
+        if event.value and root and root.kind == "constant" and guard and guard in self.context.tests:
+            fact.grounds = self.context.tests[guard].grounds
+        only_renames = root is None or root.kind in ("name", "field") or root.value == "has"
+        if fact.role != "test" and not only_renames:
             for each in flags.values():
                 each.subsumed = True
             if fact.grounds and not fact.worked:

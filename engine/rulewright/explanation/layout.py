@@ -94,7 +94,10 @@ def _finished(line: Line, text: str, depth: int) -> ExplanationLine:
 
 def _in_place_of_heading(group: Group, line: Line) -> str:
     if group.use:
-        return line.text if group.title.lower() in line.text.lower() else f"{line.text} ({group.title})"
+        if group.title.lower() in line.text.lower():
+            return line.text
+        has_details = type(line.item) is News and line.text.endswith(")")
+        return f"{line.text[:-1]}; {group.title})" if has_details else f"{line.text} ({group.title})"
     if group.loop is None and group.title:
         if _is_untitled(line):
             return f"{group.bearer}, {group.title}: {line.text}"

@@ -145,7 +145,7 @@ class _Writer:
         if fact.cell or fact.role in ("unseen", "change", "key"):
             return
         if type(term) is Verdict:
-            if fact.grounds and not (term.reasons or fact.subsumed):
+            if fact.grounds and fact.role != "test" and not (term.reasons or fact.subsumed):
                 self._note(fact)
                 self._add(fact, "test", f"{fact.title}: yes, since {listed(fact.grounds)}")
             elif term.reasons or fact.attributed:

@@ -53,7 +53,7 @@ def _stands_alone(fact: Fact, thorough: bool) -> bool:
     """Dice are always told, and so is a test that they decided."""
     if fact.luck == 1 and fact.worked:
         return fact.role != "key"
-    if fact.grounds:
+    if fact.grounds and fact.role != "test":
         return True
     if fact.role == "amount":
         return bool(fact.name)

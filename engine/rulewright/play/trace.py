@@ -8,6 +8,7 @@ from rulewright.language.problems import shorten
 from rulewright.language.values import Value, as_answer, as_text, as_written, to_json
 
 from .equations import worded
+from .names import is_bookkeeping
 from .recording import Answered, Call, Computed, Noticed, Recording, Return, Rolled, Said, Step
 from .shapes import TraceEntry
 
@@ -157,7 +158,8 @@ class _Writer:
 
     def noticed(self, event: Noticed) -> None:
         if event.step and event.words:
-            self.line(self.entries[event.step.index], "notice", event.words)
+            untold = event.notice.condition and is_bookkeeping(self.program, (event.notice.condition,))
+            self.line(self.entries[event.step.index], "detail" if untold else "notice", event.words)
 
     def answered(self, event: Answered) -> None:
         if event.step:
