@@ -141,9 +141,11 @@ features:
       most: {type: amount, default_from: self.wounds, label: Wounds when whole}
     triggers:
       turn_start:
-        - stop: self.wounds >= most
-        - set:
-            self.wounds: min(most, self.wounds + roll(mends))
+        - if: self.wounds < most
+          explain: false
+          then:
+            - set:
+                self.wounds: min(most, self.wounds + roll(mends))
     examples:
       - name: It never goes past the Wounds that the troll began with
         characters: {Troll: {like: troll}}
@@ -151,6 +153,10 @@ features:
         then:
           - {run: strike, inputs: {target: Troll, damage: 9, attack_roll: 7}}
           - next
+        expect: {Troll.wounds: 28}
+      - name: The unhurt roll nothing
+        characters: {Troll: {like: troll}}
+        then: [next]
         expect: {Troll.wounds: 28}
 
   vomit:

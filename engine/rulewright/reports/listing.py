@@ -65,7 +65,7 @@ def _tree(path: Path) -> Map:
 
 
 def kind_of(ruleset_id: str, system: str) -> Kind:
-    return "system" if ruleset_id == system else "kit" if ruleset_id == f"{system}-kit" else "house"
+    return "system" if ruleset_id == system else "kit" if ruleset_id in (f"{system}-kit", f"{system}-srd") else "house"
 
 
 def by_system(names: Mapping[str, str], system_of: Callable[[str], str]) -> list[System]:
@@ -89,7 +89,7 @@ def bundled() -> BundledRulesets:
     trees = {name: _tree(path) for name, path in shipped.bundled_paths().items()}
 
     def system_of(ruleset_id: str) -> str:
-        bases = items(trees[ruleset_id], "extends")
+        bases = items(trees.get(ruleset_id) or _tree(shipped.part_paths()[ruleset_id]), "extends")
         return system_of(str(bases[0]).partition("+")[0]) if bases else ruleset_id
 
     names = {name: str(tree["name"]) for name, tree in trees.items()}
