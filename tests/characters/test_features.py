@@ -350,3 +350,13 @@ procedures:
     assert ["keeps the number" in each.message for each in rulewright.check(house(folder, body % "2d6+1"))] == [True]
     kept = rulewright.load(house(folder, body % "dice_only(2d6) + 1"))
     assert (kept.problems, kept.run("hone", {"blade": {"damage": "1d4"}}).outputs) == ([], {"most": 13})
+
+
+def test_a_result_with_the_name_of_a_field_is_warned_of(folder):
+    body = """
+procedures:
+  spend: {inputs: {uses: integer}, steps: [{set: {uses: uses - 1}}], outputs: {uses: integer}}
+features:
+  wand: {fields: {uses: integer}, action: {steps: [{call: spend}]}}
+"""
+    assert ["does not change" in each.message for each in rulewright.check(house(folder, body))] == [True]

@@ -186,6 +186,10 @@ class Scope:
     def define(self, name: str, fact: Fact) -> None:
         if self.inside and self.is_own(name):
             self.inside.hidden[name] = fact.origin
+            if fact.origin is not None and fact.type.kind == self.inside.feature.fields[name].type.kind:
+                message = f"this gives a result called {quoted(name)}, which does not change the feature's own {name}"
+                hint = f'give the result another name with "as:"; then, to keep it, set {name} to it'
+                self.report.warn(fact.origin, "overwrite", message, hint)
         self.flow.set(name, fact)
         self._ever_set.setdefault(name, fact.origin)
 
