@@ -140,6 +140,7 @@ features:
       steps:
         - call: cast_spell
           with: {caster: self}
+        - set: {uses: uses_left}
     examples:
       - name: It takes an action and a slot
         characters:
@@ -166,6 +167,7 @@ features:
       steps:
         - call: cast_spell
           with: {caster: self}
+        - set: {uses: uses_left}
         - set:
             attacks: rays + rays_per_level * boost
           explain: false
@@ -200,6 +202,7 @@ features:
       steps:
         - call: cast_spell
           with: {caster: self}
+        - set: {uses: uses_left}
         - call: force_save
           with:
             attacker: self
@@ -217,6 +220,7 @@ features:
       steps:
         - call: cast_spell
           with: {caster: self}
+        - set: {uses: uses_left}
         - call: force_save
           with:
             attacker: self
@@ -255,6 +259,7 @@ features:
       steps:
         - call: cast_spell
           with: {caster: self}
+        - set: {uses: uses_left}
         - call: force_save
           with: {attacker: self, dc: self.spell_dc, magical: true}
         - for_each: failed
@@ -282,6 +287,7 @@ features:
       steps:
         - call: cast_spell
           with: {caster: self, damage: healing}
+        - set: {uses: uses_left}
         - call: heal_by_spell
           with: {caster: self, healing: scaled}
 
@@ -300,6 +306,7 @@ features:
       steps:
         - call: cast_spell
           with: {caster: self}
+        - set: {uses: uses_left}
         - apply: boon
           to: targets
           for: minutes minutes
@@ -328,6 +335,7 @@ features:
           else:
             - call: cast_spell
               with: {caster: self}
+            - set: {uses: uses_left}
             - apply: marking
               to: self
               by: self
@@ -352,6 +360,7 @@ procedures:
     steps:
       - set:
           slot: max(level, spell_level)
+          uses_left: uses
         explain: false
       - set:
           caster.between_turns: false
@@ -364,8 +373,8 @@ procedures:
             explain: false
             then:
               - set:
-                  uses: uses - 1
-                explain: That is a casting with no slot ({uses} left)
+                  uses_left: uses - 1
+                explain: That casting needs no slot
             else:
               - set:
                   slot: slot_for(caster, slot)
@@ -395,14 +404,14 @@ procedures:
       slot: {type: integer, description: The level that it was cast at.}
       boost: {type: integer, description: How many times it is made stronger.}
       bonus: {type: integer, description: What the caster adds to one roll of its damage.}
-      uses: integer
+      uses_left: {type: integer, description: For the spell to keep as its uses.}
     examples:
       - name: With no slot of its own level, a spell takes a higher one
         inputs: {caster: {slots_1: 2, slots_4: 1}, spell_level: 2}
         expect: {slot: 4, boost: 2, caster.slots_4: 0}
       - name: A free use goes first
         inputs: {caster: {slots_1: 2}, spell_level: 1, uses: 1}
-        expect: {uses: 0, caster.slots_1: 2}
+        expect: {uses_left: 0, caster.slots_1: 2}
 
   change_slots:
     description: Spends or regains spell slots of one level.

@@ -249,9 +249,7 @@ features:
           - call: cast_spell
             with: {caster: self, damage_type: radiant}
             as: cast
-          - set:
-              uses: cast.uses
-            explain: false
+          - set: {uses: cast.uses_left}
           - call: add_damage
             with:
               dice: (cast.slot + (2 if target.creature_type in [fiend, undead] else 1))d8
@@ -345,9 +343,7 @@ features:
           - call: cast_spell
             with: {caster: self, damage: 2d10, per_level: 1d10, damage_type: fire}
             as: cast
-          - set:
-              uses: cast.uses
-            explain: false
+          - set: {uses: cast.uses_left}
           - call: force_save
             with:
               attacker: self
@@ -449,6 +445,7 @@ features:
       steps:
         - call: cast_spell
           with: {caster: self}
+        - set: {uses: uses_left}
         - repeat: rays + boost
           explain: false
           do:
@@ -505,9 +502,7 @@ features:
           - call: cast_spell
             with: {caster: self}
             as: cast
-          - set:
-              uses: cast.uses
-            explain: false
+          - set: {uses: cast.uses_left}
           - apply: shielded
             to: self
           - set:
@@ -543,6 +538,7 @@ features:
       steps:
         - call: cast_spell
           with: {caster: self}
+        - set: {uses: uses_left}
         - call: force_save
           with: {attacker: self, dc: self.spell_dc, magical: true}
         - apply: drowsy
@@ -727,6 +723,7 @@ features:
           then:
             - call: cast_spell
               with: {caster: self}
+            - set: {uses: uses_left}
             - apply: wielding
               to: self
               by: self
@@ -1114,6 +1111,7 @@ features:
       steps:
         - call: cast_spell
           with: {caster: self}
+        - set: {uses: uses_left}
         - call: inflict
           with: {attacker: self, condition: stunned, lasts: save_ends, dc: self.spell_dc, magical: true}
     examples:
@@ -1136,6 +1134,7 @@ features:
       steps:
         - call: cast_spell
           with: {caster: self}
+        - set: {uses: uses_left}
         - if: target.hp <= 100
           then:
             - call: die
