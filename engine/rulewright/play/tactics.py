@@ -24,7 +24,7 @@ def fight_rule(program: Program) -> FightRule:
 
 def tactics(program: Program, who: Tree) -> Invoke:
     rule = fight_rule(program)
-    return _with_character(rule.turn, rule.actor, who)
+    return with_character(rule.turn, rule.actor, who)
 
 
 def automatic_turn(program: Program) -> Primitive:
@@ -37,14 +37,14 @@ def initiative(program: Program, name: str) -> Routine:
     """Takes a character as the input `name`, and gives the output `initiative`."""
     rule = fight_rule(program).initiative
     assert rule is not None
-    rolling = _with_character(rule.routine, rule.actor, variable(name))._replace(into="$rolled")
+    rolling = with_character(rule.routine, rule.actor, variable(name))._replace(into="$rolled")
     routine = Routine("order", {name: Field(CHARACTER)}, {"initiative": Field(NUMBER)})
     routine.body = rolling, Assign("initiative", Expression(field(variable("$rolled"), rule.output)))
     routine.uses_cast = True
     return routine
 
 
-def _with_character(routine: Routine, actor: str, who: Tree) -> Invoke:
+def with_character(routine: Routine, actor: str, who: Tree) -> Invoke:
     defaults = {name: Expression(constant(each.default)) for name, each in routine.inputs.items()}
     return Invoke(routine, {**defaults, actor: Expression(who)})
 

@@ -1,29 +1,31 @@
 """A fight that is ready to be played or solved: who is in it, where it starts, and the parts of a round."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from copy import copy
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 from rulewright.analysis.odds.questions import procedure_question
 from rulewright.characters import jobs, roster
 from rulewright.characters.playing import play
-from rulewright.characters.state import Cast, Character, Clock
+from rulewright.characters.state import Cast, Clock
 from rulewright.characters.time import rounds_a_day
 from rulewright.language.budget import Budget
-from rulewright.language.expressions.evaluation import Tree, call, constant, variable
+from rulewright.language.expressions.evaluation import Expression, Tree, call, constant, variable
 from rulewright.language.fields import CHARACTER, Field
-from rulewright.language.primitives import CAST, Primitive, Routine
+from rulewright.language.primitives import CAST, Invoke, Primitive, Routine
 from rulewright.language.problems import Error, Fault
 from rulewright.language.program import Program
-from rulewright.language.values import Record, Value, Who
+from rulewright.language.values import Value, Who
 from rulewright.play.runs import Task
-from rulewright.play.tactics import fight_rule, initiative, tactics
+from rulewright.play.tactics import fight_rule, initiative, tactics, with_character
 
-from .answers import FightAnswers
+from .ledger import resources_of
+from .questions import FightAnswers
 
 DEFAULT_ROUNDS = 100
 MOST_ROUNDS = 10_000
-WHO = "who"
+WHO, ROUND = "who", "round"
 
 
 class Part(NamedTuple):
@@ -31,6 +33,8 @@ class Part(NamedTuple):
 
     routine: Routine
     names: tuple[str, ...]
+    round: int = 0
+    """For the start of a round, its number on the encounter's clock."""
 
 
 class Ending(NamedTuple):
@@ -39,6 +43,16 @@ class Ending(NamedTuple):
     fallen: frozenset[str]
     watched: tuple[Value, ...]
     """The exact key of each value that `of` asked for."""
+    gone: frozenset[str]
+    """Those who are out once the ruleset's `after` has been run."""
+
+
+class Opening(NamedTuple):
+    """An action that each fight starts with. Once its dice and answers are used up, it goes on as a fight does."""
+
+    task: Task
+    dice: Sequence[int] = ()
+    answers: Mapping[str, Sequence[Value]] = {}
 
 
 class Start(NamedTuple):
@@ -46,9 +60,10 @@ class Start(NamedTuple):
 
     order_is_set: bool = False
     has_acted: bool = False
-    """Whoever has the turn has already done something in it."""
+    """Whoever has the turn, after any opening, has already done something in it."""
     sides: tuple[str, ...] = ()
     """Sides that count even if a sweep of copies has left no one on them."""
+    opening: Opening | None = None
 
 
 class Fight:
@@ -58,21 +73,18 @@ class Fight:
         if of is not None and not isinstance(of, str | list | tuple):
             raise Error("of must be a list of fields or conditions, such as Ada.health")
         self.program, self.rounds, self.start = program, rounds, start
-        self.clock, self.seats = cast.clock, cast.seats
-        self.cast = replace(cast, clock=Clock())
+        self._stand_at(cast)
         self.side_of = {name: each.side or name for name, each in cast.characters.items()}
         self.sides: dict[str, list[str]] = {side: [] for side in start.sides}
         for name, side in self.side_of.items():
             self.sides.setdefault(side, []).append(name)
         with Budget(program.limits):
             try:
-                rule = fight_rule(program)
+                self.rule = rule = fight_rule(program)
                 self._check_sides()
-                self.already_out = {name for name in self.side_of if roster.is_defeated(cast, name)}
-                self.answers = FightAnswers(answers, program.questions, self.cast, self.sides)
+                self.already_out = {name for name in self.side_of if has_fallen(cast, name)}
+                self.answers = FightAnswers(answers, program, self.cast, self.sides)
                 self.is_over = len(self.standing(cast)) < 2
-                rolls_order = rule.order and not (start.order_is_set or cast.clock.round or self.is_over)
-                self.initiative = initiative(program, WHO) if rolls_order else None
             except Fault as fault:
                 raise fault.as_error() from None
         asked = procedure_question(program, None, None, None, of, None, self.cast) if of else None
@@ -80,30 +92,38 @@ class Fight:
         self.watching = asked.task.routine if asked else Routine("of", {}, {})
         """Works out what `of` asks for, from the characters at the end."""
         rules, who = cast.rules, variable(WHO)
+        self.initiative = initiative(program, WHO) if rule.initiative else None
         self.turn_start = _for_one("turn start", play(rules, _jobs(jobs.turn_starts)))
         self.action = _for_one("turn", tactics(program, who))
         self.turn_end = _for_one("turn end", play(rules, _jobs(jobs.turn_ends)))
         self.round_end = _for_one("round end", play(rules, _jobs(jobs.round_ends)))
         self.turn_passes = _for_one("turn passing", play(rules, _jobs(jobs.turn_passes)))
-        self.round_start = _for_one("round start", play(rules, constant(jobs.round_starts())))
+        self.round_start = _for_one("round start", play(rules, call(_round_starts, variable(ROUND))))
         self.dawn = _for_one("dawn", play(rules, call(jobs.emitting_to_all, variable(CAST), constant("day_start"))))
+        self.after = rule.after and _for_one("after", with_character(rule.after, rule.after_actor, who))
         self.then = {self.turn_start: self.action, self.action: self.turn_end}
         """What follows what within a turn. The fight may be over after any of them."""
         self.if_out = {self.turn_start: self.turn_passes, self.action: self.turn_end}
         """What is run instead, for a character who is out."""
-        self.bookkeeping = {
-            self.turn_start: jobs.turn_starts,
-            self.turn_end: jobs.turn_ends,
-            self.turn_passes: jobs.turn_passes,
-            self.round_end: jobs.round_ends,
-        }
-        """The jobs that these routines do for a character."""
         self.day = rounds_a_day(rules)
         self.first_turn = None if start.has_acted else cast.clock.turn
-        self.has_absent_source = any(
-            one.place is not None for each in cast.characters.values() for one in each.conditions
-        )
-        """A condition is timed on the place of someone who has left the encounter."""
+        self.opening = start.opening and _as_scene(start.opening.task)
+        self.resources = {
+            each.name: each.events for one in cast.characters.values() for each in resources_of(rules, one)
+        }
+        """The events that refill each field that does, of a sheet or of a feature."""
+
+    def _stand_at(self, cast: Cast) -> None:
+        self.clock, self.seats, self.cast = cast.clock, cast.seats, replace(cast, clock=Clock())
+        self._last_arrival = max((each.arrives or 0 for each in cast.characters.values()), default=0)
+        # A condition may be timed on the place of someone who has left.
+        self._has_places = any(one.place is not None for each in cast.characters.values() for one in each.conditions)
+
+    def resumed(self, cast: Cast) -> "Fight":
+        """The same fight, from where an opening or the fight before has left its characters and their clock."""
+        fight = copy(self)
+        fight._stand_at(cast)
+        return fight
 
     def _check_sides(self) -> None:
         for name, each in self.cast.characters.items():
@@ -116,7 +136,13 @@ class Fight:
 
     def standing(self, cast: Cast) -> tuple[str, ...]:
         sides = self.sides.items()
-        return tuple(side for side, names in sides if not all(roster.is_defeated(cast, name) for name in names))
+        return tuple(side for side, names in sides if not all(has_fallen(cast, name) for name in names))
+
+    def rolls_order(self, number: int) -> bool:
+        """Whether it does so before this round; or, for round 0, before the fight."""
+        if number == 0:
+            return self.initiative is not None and not (self.start.order_is_set or self.clock.round)
+        return self.rule.reorders and self.clock.rounds_ended + number > 1 and (number > 1 or not self.clock.in_round)
 
     def parts(self, number: int, order: Sequence[str]) -> Iterator[Part]:
         """Those of a round, counting from 1. The first takes up an encounter's round where it stands."""
@@ -125,8 +151,8 @@ class Fight:
             waiting = self.seats[self.clock.seated :]
             if self.clock.turn is not None:
                 yield Part(self.turn_end if self.start.has_acted else self.action, (self.clock.turn,))
-        elif self.has_absent_source:
-            yield Part(self.round_start, (order[0],))
+        elif self._has_places or self._last_arrival:
+            yield Part(self.round_start, (order[0],), min(self.clock.rounds_ended + number, self._last_arrival))
         for name in waiting:
             yield Part(self.turn_start, (name,))
         yield Part(self.round_end, tuple(order))
@@ -137,14 +163,25 @@ class Fight:
         return bool(self.day and (self.clock.rounds_ended + number - self.clock.day_began) % self.day == 0)
 
     def is_usual(self, number: int) -> bool:
-        """Whether a round is one whole turn for everyone, and nothing more."""
-        return not (number == 1 and self.clock.in_round) and not self.has_dawn(number) and not self.has_absent_source
+        """Whether this round and all those after it have the same parts."""
+        return number > 1 and not self.day and self.clock.rounds_ended + number >= self._last_arrival
 
-    def task(self, routine: Routine, cast: Cast, name: str) -> Task:
-        return Task(self.program, routine, {WHO: Who(name)}, cast.options, cast)
+    def task(self, routine: Routine, cast: Cast, name: str, number: int = 0) -> Task:
+        return Task(self.program, routine, {WHO: Who(name), ROUND: number}, cast.options, cast)
 
-    def cast_of(self, characters: dict[str, Character]) -> Cast:
-        return Cast(self.cast.rules, self.cast.options, Record(characters), self.cast.clock)
+
+class Day(NamedTuple):
+    """Fights in a row. It ends at the first that no side of those who are `carried` wins."""
+
+    carried: tuple[str, ...]
+    fights: Sequence[Fight]
+    """Each is set up with those who are carried, and its own foes."""
+    before: Sequence[Routine | None]
+    """What happens to those who are carried, ahead of each fight."""
+
+
+def has_fallen(cast: Cast, name: str) -> bool:
+    return roster.is_defeated(cast, name) and not cast.characters[name].arrives
 
 
 def highest_first(initiatives: dict[str, Any]) -> list[str]:
@@ -158,10 +195,22 @@ def _for_one(name: str, step: Primitive) -> Routine:
     return routine
 
 
+def _as_scene(task: Task) -> Routine:
+    routine, inputs = (
+        Routine("opening", {}, {}),
+        {name: Expression(constant(each)) for name, each in task.inputs.items()},
+    )
+    routine.body, routine.uses_cast = (Invoke(task.routine, inputs),), True
+    return routine
+
+
 def _jobs(maker: Callable[[str], jobs.Jobs]) -> Tree:
-    return call(jobs_for, variable(CAST), variable(WHO), constant(maker))
+    return call(_jobs_for, variable(WHO), constant(maker))
 
 
-def jobs_for(cast: Cast, who: Who, maker: Callable[[str], jobs.Jobs]) -> jobs.Jobs:
-    """It takes the cast, as the other makers of jobs do, so that the fast player treats it as one of them."""
+def _jobs_for(who: Who, maker: Callable[[str], jobs.Jobs]) -> jobs.Jobs:
     return maker(who.name)
+
+
+def _round_starts(number: int) -> jobs.Jobs:
+    return *jobs.arrivals(number), *jobs.round_starts()

@@ -1,0 +1,247 @@
+"""Translates what a ruleset says of characters: their sheets, and the conditions and features that can come up."""
+
+import ast
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from rulewright.characters.access import access_of, function_of
+from rulewright.characters.roster import allies, foes
+from rulewright.characters.state import WENT_OUT, Condition, Trigger
+from rulewright.language.expressions.dice_values import add_dice
+from rulewright.language.expressions.evaluation import Expression, Tree, call, children, constant, field, variable
+from rulewright.language.expressions.operators import with_item
+from rulewright.language.fields import Type
+from rulewright.language.primitives import CAST
+from rulewright.language.problems import folded
+
+from .data import Numbering
+from .expressions import Code, Expressions, called
+from .inference import CHARACTER, NONE, either, shape_of_type
+
+if TYPE_CHECKING:
+    from .translation import Translation
+
+_EVENTS = ("turn_start", "turn_end", "round_end", "day_start", WENT_OUT, "applied", "ended", "combat_end")
+"""Those that the runtime raises, in the order that it numbers them."""
+
+
+class Kinds:
+    """Only the conditions that can come up are translated: those that someone starts with, or that code applies."""
+
+    def __init__(self, translation: "Translation", features: frozenset[str]) -> None:
+        self.translation, self.rules, self.features = translation, translation.rules, features
+        self.numbers = Numbering[str]()
+        self.reached: dict[str, Condition] = {}
+        self.events = Numbering[str]((name, number) for number, name in enumerate(_EVENTS))
+        self.raising = {*_EVENTS[:3], *_EVENTS[4:7], *(["day_start"] if translation.day else [])}
+        self._triggers: dict[Trigger, str] = {}
+
+    def may_be_held(self, name: str) -> bool:
+        return name in self.features or not self.rules.conditions[name].is_feature
+
+    def type_of(self, name: str) -> Type:
+        return Type("record", fields=self.rules.conditions[name].fields)
+
+    def reach(self, name: str) -> int:
+        for each in (name, *self.rules.conditions[name].includes):
+            self.reached[each] = self.rules.conditions[each]
+        return self.numbers[name]
+
+    def raised(self, event: str) -> int:
+        self.raising.add(event)
+        return self.events[event]
+
+    def named(self, name: Code, applied: bool = False) -> str:
+        known = self.rules.applicable if applied else self.rules.conditions
+        numbers = {
+            each: self.reach(each) if applied else self.numbers[each]
+            for each in name.shape.choices or known
+            if each in known
+        }
+        if name.is_constant and numbers:
+            return f"KINDS[{numbers[name.value]}]"
+        return f"KINDS[{self.translation.data.sent(self.translation.data.map(numbers))}.get({name})??fault()]"
+
+    def translate_triggers(self) -> bool:
+        """Whether there were any that had not been."""
+        listeners = [self.rules.triggers, *(each.triggers for each in self.reached.values())]
+        new = [
+            own[name] for own in listeners for name in own if name in self.raising and own[name] not in self._triggers
+        ]
+        self._triggers |= {each: self._trigger(each) for each in new}
+        return bool(new)
+
+    def _trigger(self, trigger: Trigger) -> str:
+        """With the arguments that the runtime has for any trigger."""
+        own, slot = self.rules.conditions.get(trigger.condition or ""), self.translation.data.slot
+
+        def argument(name: str) -> str:
+            if name == "self" or (own and name in own.fields):
+                return "self" if name == "self" else f"fields.{slot(name)}"
+            event = self.rules.events.get(trigger.event)
+            return "source" if name == "source" and not (event and name in event.fields) else f"given.{slot(name)}"
+
+        running = called(self.translation.routine(trigger), map(argument, trigger.inputs))
+        keeps = not self.translation.assigned_in(trigger).isdisjoint(trigger.outputs)
+        body = f"return {running}" if keeps else f"{running};return fields"
+        return self.translation.define(["self", "source", "fields", "given"], body)
+
+    def _table(self, triggers: dict[str, Trigger]) -> str:
+        return f"[{','.join(self._triggers.get(triggers.get(event), 'null') for event in self.events)}]"  # type: ignore[arg-type]
+
+    def source(self) -> str:
+        own = ",".join(self._table(self.rules.conditions[name].triggers) for name in self.numbers)
+        return f"const TRIGGERS={self._table(self.rules.triggers)},OWN_TRIGGERS=[{own}];"
+
+    def described(self) -> Iterator[Any]:
+        at = 0
+        while at < len(self.numbers):  # what one includes may be new
+            condition, data = self.rules.conditions[list(self.numbers)[at]], self.translation.data
+            feature = self.rules.played_as.get(condition.name)
+            heard = {
+                self.events[each] % 32 for each in (*condition.triggers, *condition.ends_on) if each in self.raising
+            }
+            yield {
+                "number": at,
+                "name": condition.name,
+                "stacking": condition.stacking,
+                "expiresAtStart": condition.expires == "turn_start",
+                "onSource": condition.counted_on == "source",
+                "offersSource": condition.offers_source,
+                "isFeature": condition.is_feature,
+                "includes": [self.numbers[each] for each in condition.includes],
+                "endsOn": [self.events[each] for each in condition.ends_on if each in self.raising],
+                "hears": sum(1 << bit for bit in heard),
+                "fields": data.fields(condition.fields),
+                "refills": [data.slot(each) for each in feature.refills] if feature else [],
+                "action": folded(feature.name) if feature and feature.action else None,
+            }
+            at += 1
+
+
+class Sheets:
+    """A stored field is a property of its character. Only those that are used are sent."""
+
+    def __init__(self, translation: "Translation") -> None:
+        self.translation, self.rules = translation, (rules := translation.rules)
+        self.fields = Numbering[str]((name, number) for number, name in enumerate(rules.refills))
+        self._formulas, self._modified = Numbering[str](), Numbering[str]()
+        left, full = rules.health or (None, None)
+        self._tests = {"outWhen": rules.out_when, "defeatedWhen": rules.defeated_when}
+        self._measures = {"healthLeft": left, "healthFull": full}
+        self._standing = list(filter(None, (rules.out_when, rules.defeated_when, left)))
+        self._watched = {name for each in self._standing for name in access_of(rules, each).reads.fields}
+
+    def base_value(self, who: Code, name: str) -> Code:
+        kinds, declared = self.translation.kinds, self.rules.sheet.get(name)
+        if declared is None:
+            return Code(f"{who}.first[{kinds.numbers[name]}].fields", shape_of_type(kinds.type_of(name)))
+        if name in self.rules.formulas:
+            return called(f"formula{self._formulas[name]}", [who], shape_of_type(declared.type))
+        return Code(f"{who}.f{self.fields[name]}", shape_of_type(declared.type))
+
+    def current_value(self, who: Code, name: str) -> Code:
+        if name not in self.rules.modified:
+            return self.base_value(who, name)
+        return called(f"modified{self._modified[name]}", [who], shape_of_type(_unbounded(self.rules.sheet[name].type)))
+
+    def store(self, scope: Expressions, who: Code, name: str, value: Code) -> Code:
+        kinds = self.translation.kinds
+        if name not in self.rules.sheet:
+            body = f"keep(who,who.held.indexOf(who.first[{kinds.numbers[name]}]),value)"
+            value = scope.conformed(value, kinds.type_of(name))
+        else:
+            number, value = self.fields[name], scope.conformed(value, self.rules.sheet[name].type)
+            body = f"spend(who,{number},who.f{number},value);" * (name in self.rules.refills)
+            body += f"who.f{number}=value;" + "touch(who)" * (name in self._watched)
+        return called(self.translation.define(["who", "value"], body), [who, value])
+
+    def _about_one(self) -> Expressions:
+        scope = Expressions(self.translation, {"self": CHARACTER})
+        scope.local("self")
+        return scope
+
+    def source(self) -> str:
+        """To be asked for once every condition that can come up is known."""
+        bodies: dict[str, str] = {}
+        for name, test in self._tests.items():
+            bodies[name] = f"return !!{self._about_one().test(test.tree)}" if test else "return false"
+        for name, measure in self._measures.items():
+            bodies[name] = f"return {self._about_one().of(measure.tree) if measure else 0}"
+        while len(bodies) < 4 + len(self._formulas) + len(self._modified):
+            for name, number in list(self._formulas.items()):
+                if f"formula{number}" not in bodies:
+                    scope = self._about_one()
+                    value = scope.conformed(scope.of(self.rules.formulas[name].tree), self.rules.sheet[name].type)
+                    bodies[f"formula{number}"] = f"return {value}"
+            for name, number in list(self._modified.items()):
+                bodies[f"modified{number}"] = bodies.get(f"modified{number}") or self._with_modifiers(name)
+        fields = [f"who.f{number}" for number in self.fields.values()]
+        setting = "".join(f"{each}=values[{at}];" for at, each in enumerate(fields))
+        declared = "".join(f"f{number}=null;" for number in self.fields.values())
+        return (
+            "".join(f"function {name}(v0){{let t;{body}}}\n" for name, body in bodies.items())
+            + f"class WithSheet extends Character{{{declared}}}\n"
+            + "function newCharacter(name){return new WithSheet(name)}\n"
+            + f"function setSheet(who,values){{{setting}}}\nfunction sheetOf(who){{return [{','.join(fields)}]}}\n"
+        )
+
+    def _with_modifiers(self, name: str) -> str:
+        kinds, wanted, cases = self.translation.kinds, _unbounded(self.rules.sheet[name].type), {}
+        for condition in (each for each in kinds.reached.values() if name in each.modifiers):
+            scope, number = self._about_one(), kinds.numbers[condition.name]
+            fields = Code("each.fields", shape_of_type(kinds.type_of(condition.name)))
+            given = {"$value": Code("value", shape_of_type(wanted._replace(optional=False)))}
+            given |= {key: scope.field(fields, key) for key in condition.fields}
+            given |= {"source": Code("each.source", either(CHARACTER, NONE))} if condition.offers_source else {}
+            scope.known = {key: each.shape for key, each in given.items()} | scope.known
+            lines = [f"let {','.join(f'{scope.local(key)}={each}' for key, each in given.items() if key != 'self')};"]
+            for path, amount in condition.modifiers[name]:
+                added = scope.of(_added(variable("$value"), wanted, path, amount.tree))
+                lines.append(f"value={scope.local('$value')}={scope.conformed(added, wanted)};")
+            counts = "" if condition.stacking == "stack" else f"if(each===v0.first[{number}])"
+            cases[number] = f"case {number}:{counts}{{{''.join(lines)}}}break;"
+        held = "||".join(f"v0.first[{number}]!==null" for number in cases) or "false"
+        adding = f"for(const each of v0.held)switch(each.kind.number){{{''.join(cases.values())}}}"
+        return f"let value={self.base_value(Code('v0'), name)};if(value!==null&&({held})){adding}return value"
+
+    @property
+    def are_entangled(self) -> bool:
+        """Whether one character's standing or health can depend on another, so that it cannot be remembered."""
+        pending, seen = [each.tree for each in self._standing], set[object]()
+        while pending:
+            pending += (parts := children(tree := pending.pop()))
+            if not (isinstance(tree, ast.Call) and parts and getattr(parts[0], "id", None) == CAST):
+                continue
+            if len(parts) < 2 or getattr(parts[1], "id", None) != "self" or function_of(tree) in (foes, allies):
+                return True
+            if (name := getattr(parts[-1], "value", None)) in self.rules.sheet and name not in seen:
+                seen.add(name)
+                modifiers = (
+                    one for each in self.translation.kinds.reached.values() for one in each.modifiers.get(name, ())
+                )
+                reading: list[Expression | None] = [self.rules.formulas.get(name), *(one.amount for one in modifiers)]
+                pending += [each.tree for each in reading if each]
+        return False
+
+
+def _added(value: Tree, wanted: Type, path: tuple[str, ...], amount: Tree) -> Tree:
+    if path:
+        part = _added(field(value, path[0]), wanted.fields[path[0]].type, path[1:], amount)
+        total = call(with_item, value, constant(path[0]), part)
+    else:
+        total = (
+            call(add_dice, value, amount, constant(1)) if wanted.kind == "dice" else ast.BinOp(value, ast.Add(), amount)
+        )
+    return (
+        ast.IfExp(ast.Compare(value, [ast.Eq()], [constant(None)]), constant(None), total) if wanted.optional else total
+    )
+
+
+def _unbounded(held: Type) -> Type:
+    """A modifier may take a number past its min or max."""
+    if held.kind == "record":
+        return held._replace(
+            fields={name: each._replace(type=_unbounded(each.type)) for name, each in held.fields.items()}
+        )
+    return held._replace(low=None, high=None, simple=False, choices=() if held.kind == "integer" else held.choices)

@@ -1,0 +1,287 @@
+// Conditions, features and events: the counterpart of characters/conditions.py, effects.py, features.py and jobs.py.
+// What is a list of jobs there is ordinary calls here, made in the same order.
+
+const [TURN_START, TURN_END, ROUND_END, DAY_START, WENT_OUT, APPLIED, ENDED, COMBAT_END] = [0, 1, 2, 3, 4, 5, 6, 7];
+const [EXPIRED, NOT_EXPIRED] = [true, false].map((expired) => ({ [SLOTS.get("expired") ?? ""]: expired }));
+/** @type {Kind[]} */
+let KINDS = [];
+/** How many instances are timed on the place of a source who has gone. */
+let placed = 0;
+/** Whom a question is put to if it names no one, and whose turn it is. @type {Character | null} */
+let inHand = null;
+/** @type {Character | null} */
+let turn = null;
+
+/** A condition on one character. Only the `rounds` and `begun` of one that is timed are changed in place. */
+class Instance {
+  /** @param {Kind} kind @param {number} number @param {Fields} fields */
+  constructor(kind, number, fields) {
+    this.kind = kind;
+    this.number = number;
+    this.fields = fields;
+    /** 0 if it has no time limit. */
+    this.rounds = 0;
+    this.begun = false;
+    this.included = false;
+    /** @type {Character | null} */
+    this.source = null;
+    /** @type {Kind | null} */
+    this.sustainedBy = null;
+    /** Once its source has gone: whose turn came before theirs, or "" if they were first. @type {Character | "" | null} */
+    this.place = null;
+    /** For a feature: the character's name for it, its label, and the number of its first resource.
+     * @type {{ called: string, label: string, resource: number } | null} */
+    this.own = null;
+  }
+
+  copy() {
+    const copy = new Instance(this.kind, this.number, this.fields);
+    copy.rounds = this.rounds;
+    copy.begun = this.begun;
+    copy.included = this.included;
+    copy.source = this.source;
+    copy.sustainedBy = this.sustainedBy;
+    copy.place = this.place;
+    copy.own = this.own;
+    return copy;
+  }
+}
+
+/** Where the same instance stands now, or -1. @param {Instance[]} held @param {Instance} instance */
+function positionIn(held, { kind, number }) {
+  for (let at = 0; at < held.length; at++) if (held[at].number === number && held[at].kind === kind) return at;
+  return -1;
+}
+
+/** @param {Character} who @param {Instance[]} held */
+function setHeld(who, held) {
+  const first = who.first;
+  for (const each of who.held) {
+    first[each.kind.number] = null;
+    if (each.source) each.source.sourceOf--;
+    if (each.place !== null) placed--;
+  }
+  who.held = held;
+  who.hears = who.timed = 0;
+  for (const each of held) {
+    first[each.kind.number] ??= each;
+    who.hears |= each.kind.hears;
+    if (each.rounds) who.timed++;
+    if (each.source) each.source.sourceOf++;
+    if (each.place !== null) placed++;
+  }
+  work -= 8 * held.length;
+  touch(who);
+}
+
+/** @param {Character} who @param {Kind} kind */
+function stacks(who, kind) {
+  let found = 0;
+  if (who.first[kind.number]) for (const each of who.held) if (each.kind === kind) found++;
+  return found;
+}
+
+/** @param {Character} who @param {number} position @param {Fields} fields */
+function keep(who, position, fields) {
+  const [old, held] = [who.held[position], who.held.slice()];
+  const { refills, number } = old.kind;
+  for (let at = 0; old.own && at < refills.length; at++) spend(who, old.own.resource + at, old.fields[refills[at]], fields[refills[at]]);
+  (held[position] = old.copy()).fields = fields;
+  if (who.first[number] === old) who.first[number] = held[position];
+  who.held = held;
+  touch(who);
+}
+
+/** @param {Instance[]} held */
+const nextNumber = (held) => held.reduce((most, each) => Math.max(most, each.number), 0) + 1;
+
+/** @param {Instance[]} wanted @param {Instance[]} before */
+function withIncludes(wanted, before) {
+  if (!wanted.some((each) => each.included || each.kind.includes.length)) return wanted;
+  const held = wanted.filter((each) => !each.included);
+  for (const number of new Set(held.flatMap((each) => each.kind.includes))) {
+    const kind = KINDS[number];
+    const stacking = kind.stacking === "stack";
+    if (!stacking && held.some((each) => each.kind === kind)) continue;
+    const old = before.find((each) => each.kind === kind && (each.included || !stacking));
+    const part = new Instance(kind, old?.number ?? nextNumber([...held, ...before]), old?.fields ?? recordFrom(NO_FIELDS, kind.fields));
+    part.included = true;
+    held.push(part);
+  }
+  return held.sort((one, other) => one.number - other.number);
+}
+
+/** Every change to which conditions a character has. @param {Character} who @param {Instance[]} wanted @param {Fields} ending */
+function hold(who, wanted, ending) {
+  const before = who.held;
+  const after = withIncludes(wanted, before);
+  const wasIn = RULES.watchesOut && !isOut(who);
+  setHeld(who, after);
+  const wentOut = wasIn && isOut(who);
+  let ended = false;
+  for (let at = 0; at < before.length; at++) {
+    if (before[at] === after[at] || positionIn(after, before[at]) >= 0) continue;
+    ended = true;
+    fire(who, ENDED, before[at], ending);
+  }
+  for (let at = 0; at < after.length; at++) {
+    if (before[at] !== after[at] && positionIn(before, after[at]) < 0) fire(who, APPLIED, after[at], NO_FIELDS);
+  }
+  if (ended && RULES.sustains) release(who);
+  if (wentOut) goingOut(who);
+}
+
+/** Ends those that are held in their own right. @param {Character} who @param {Instance[]} ending */
+function end(who, ending) {
+  const left = who.held.filter((each) => each.included || positionIn(ending, each) < 0);
+  if (left.length < who.held.length) hold(who, left, NOT_EXPIRED);
+}
+
+/** @param {(instance: Instance) => boolean} ends */
+function endAll(ends) {
+  const found = cast.map((who) => ({ who, ending: who.held.filter(ends) }));
+  for (const { who, ending } of found) if (ending.length) end(who, ending);
+}
+
+/** @param {Character} source @param {Kind} kind */
+const sustains = (source, kind) => source.first[kind.number] !== null && !isOut(source);
+
+/** Ends what a source can no longer sustain. @param {Character} source */
+function release(source) {
+  if (source.sourceOf) endAll((each) => each.source === source && each.sustainedBy !== null && !sustains(source, each.sustainedBy));
+}
+
+/** @param {Character} who */
+function goingOut(who) {
+  if (RULES.raisesWentOut) raise(who, WENT_OUT, NO_FIELDS);
+  release(who);
+}
+
+/** @param {Character} who */
+const unlessOut = (who) => (isOut(who) ? null : who);
+
+/** @param {(Character | null)[]} changed */
+function afterChange(...changed) {
+  const fallen = changed.filter((who, at) => who && isOut(who) && changed.indexOf(who) === at);
+  for (const who of fallen) if (who) goingOut(who);
+}
+
+/** Runs a trigger, if there is one. @param {Character} who @param {number} event @param {Instance | null} instance @param {Fields} given */
+function fire(who, event, instance, given) {
+  const trigger = (instance ? OWN_TRIGGERS[instance.kind.number] : TRIGGERS)[event];
+  if (!trigger || (isOut(who) && !(event === WENT_OUT && RULES.raisesWentOut))) return;
+  const hand = inHand;
+  depth++;
+  if (!instance) trigger(who, null, NO_FIELDS, given);
+  else if (event === ENDED) fireOwn(who, trigger, instance, given);
+  else {
+    const at = positionIn(who.held, instance);
+    if (at >= 0) fireOwn(who, trigger, who.held[at], given);
+  }
+  depth--;
+  inHand = hand;
+}
+
+/** What it sets of its condition's fields stays there. @param {Character} who @param {Trigger} trigger @param {Instance} instance @param {Fields} given */
+function fireOwn(who, trigger, instance, given) {
+  const { source, fields } = instance;
+  startCause((instance.kind.offersSource && source) || who);
+  const after = trigger(who, source, fields, given);
+  endCauses(causes.length - 1);
+  const at = after === fields ? -1 : positionIn(who.held, instance);
+  if (at < 0) return;
+  const kept = { ...who.held[at].fields };
+  for (const slot in after) if (!identical(after[slot], fields[slot])) kept[slot] = after[slot];
+  const wasIn = RULES.watchesOut && !isOut(who);
+  keep(who, at, kept);
+  if (wasIn && isOut(who)) goingOut(who);
+}
+
+/** @param {Character} who @param {number} event @param {Fields} given */
+function raise(who, event, given) {
+  const held = who.held;
+  const hears = who.hears & (1 << event);
+  if (hears) for (const each of held) if (each.kind.hears & (1 << event)) fire(who, event, each, given);
+  if (TRIGGERS[event]) fire(who, event, null, given);
+  if (hears && held.some((each) => each.kind.endsOn.includes(event))) {
+    end(who, held.filter((each) => each.kind.endsOn.includes(event)));
+  }
+}
+
+/** One character or a list. None is no one, and nor is someone who has left. @param {Value} who @returns {Character[]} */
+function each(who) {
+  return (Array.isArray(who) ? who : [who]).filter((one) => one !== null && character(one).present);
+}
+
+/** @param {Kind} kind @param {Value} who @param {number | null} rounds @param {Fields} given @param {Character | null} source @param {Kind | null} sustainedBy */
+function applying(kind, who, rounds, given, source, sustainedBy) {
+  if (kind.isFeature || (source && !source.present)) fault();
+  const fields = kind.fields.length ? recordFrom(given, kind.fields) : NO_FIELDS;
+  for (const bearer of each(who)) {
+    if (rounds === 0 || (source && sustainedBy && !sustains(source, sustainedBy))) continue;
+    const held = bearer.held.slice();
+    const renews = kind.stacking !== "stack" && bearer.first[kind.number];
+    const at = renews ? held.findIndex((one) => one.kind === kind && (one.included || (one.source === source && one.place === null))) : -1;
+    const made = at < 0 ? new Instance(kind, nextNumber(held), fields) : held[at].copy();
+    if (at >= 0 && kind.fields.length) made.fields = { ...made.fields, ...someFields(given, kind.fields) };
+    made.source = source;
+    made.sustainedBy = source && sustainedBy;
+    const afresh = at < 0 || made.included || rounds === null;
+    if (!afresh && made.rounds && kind.stacking === "extend") made.rounds = exact(made.rounds + rounds);
+    else if (afresh || (made.rounds && rounds >= made.rounds - +made.begun)) {
+      made.rounds = rounds ?? 0;
+      made.begun = made.included = false;
+    }
+    held[at < 0 ? held.length : at] = made;
+    hold(bearer, held, NOT_EXPIRED);
+  }
+}
+
+/** @param {Kind} kind @param {Value} who @param {Character | null} source */
+function removing(kind, who, source) {
+  if (kind.isFeature || (source && !source.present)) fault();
+  if (who instanceof Character && who.present && !who.first[kind.number]) return;
+  for (const bearer of each(who)) {
+    const left = bearer.held.filter((one) => one.kind !== kind || (source && one.source !== source));
+    if (left.length < bearer.held.length) hold(bearer, left, NOT_EXPIRED);
+  }
+}
+
+/** @param {number} event @param {Value} who @param {Fields} given */
+function emitting(event, who, given) {
+  if (who instanceof Character && who.present) raise(who, event, given);
+  else for (const one of each(who)) raise(one, event, given);
+}
+
+/** @param {number} event @param {Fields} given */
+function emittingToAll(event, given) {
+  if (event === DAY_START) clock.dayBegan = roundsEnded();
+  for (const who of cast) raise(who, event, given);
+}
+
+/** @param {Character} who */
+const conditionsOf = (who) => sorted(unique(who.held.filter((one) => !one.kind.isFeature).map((one) => one.kind.name)));
+
+/** @param {Character} who @param {unknown} asked @param {() => number[]} find */
+function ofFeatures(who, asked, find) {
+  if (who.features.size > 1000) who.features.clear();
+  who.features.set(asked, find());
+  return who.features.get(asked);
+}
+
+/** @param {Character} who @param {(instance: Instance) => unknown} test */
+const positionsWhere = (who, test) => who.held.flatMap((one, at) => (one.number < 0 && test(one) ? [at] : []));
+
+/** @param {Character | null} who @param {string[]} kinds */
+function positions(who, kinds) {
+  if (!who) return [];
+  return who.features.get(kinds) ?? ofFeatures(who, kinds, () => kinds.flatMap((name) => positionsWhere(who, (one) => one.kind.name === name)));
+}
+
+/** @param {Character} who @param {string[] | null} only */
+function actionsOf(who, only) {
+  const asked = only && JSON.stringify(only);
+  /** @param {string} name */
+  const called = (name) => positionsWhere(who, ({ kind, own }) => kind.action && (kind.action === name || own?.called === name));
+  return who.features.get(asked) ?? ofFeatures(who, asked, () => (only ? only.map(folded).flatMap(called) : positionsWhere(who, (one) => one.kind.action)));
+}

@@ -1,0 +1,109 @@
+// The functions that expressions call. Each is named after its Python counterpart.
+
+/** @param {Value} value */
+const floor = (value) => Math.floor(over(value) / under(value));
+/** @param {Value} value */
+const ceil = (value) => Math.ceil(over(value) / under(value)) + 0;
+/** @param {Value} value */
+const round = (value) => floor(add(number(value), new Fraction(1, 2)));
+/** @param {Value} value */
+const abs = (value) => (over(value) < 0 ? negated(value) : number(value));
+
+/** One list, or its items. @param {Value[]} given */
+const spread = (given) => (given.length === 1 && Array.isArray(given[0]) ? sequence(given[0]) : given);
+
+/** @param {Value[]} values @param {number} sign */
+function extreme(values, sign) {
+  let best = number(values[0]);
+  for (const each of values) if (sign * compare(each, best) > 0) best = number(each);
+  return best;
+}
+
+/** @param {Value[]} given */
+const min = (...given) => extreme(spread(given), -1);
+/** @param {Value[]} given */
+const max = (...given) => extreme(spread(given), 1);
+/** @type {(value: Value, low: Value, high: Value) => Rational} */
+const clamp = (value, low, high) =>
+  compare(low, high) > 0 ? fault() : number(compare(value, low) < 0 ? low : compare(value, high) > 0 ? high : value);
+
+/** @param {Value[]} given */
+function sum(...given) {
+  let total = 0;
+  for (const each of spread(given)) total = add(total, number(each));
+  return total;
+}
+
+/** @param {Value} values */
+const len = (values) => (typeof values === "string" ? [...values].length : Array.isArray(values) ? values.length : fault());
+/** @param {Value} values */
+const any = (values) => sequence(values).some(truth);
+/** @param {Value} values */
+const all = (values) => sequence(values).every(truth);
+
+/** By code point, as Python has it. @param {string} left @param {string} right */
+function compareTexts(left, right) {
+  let at = 0;
+  while (at < left.length && left[at] === right[at]) at++;
+  return (left.codePointAt(at) ?? -1) - (right.codePointAt(at) ?? -1);
+}
+
+/** @param {Value} values @returns {Value[]} */
+function sorted(values) {
+  work -= 4 * sequence(values).length;
+  if (values.every((/** @type {Value} */ each) => typeof each === "string")) return values.slice().sort(compareTexts);
+  return values.map(number).sort(compare);
+}
+
+/** @param {Value} first @param {Value} last */
+function range(first, last) {
+  if (whole(last) - whole(first) >= LIMITS.items) overLimit();
+  const numbers = [];
+  for (let each = +first; each <= last; each++) numbers.push(each);
+  return sequence(numbers);
+}
+
+/** @param {Value} values @param {Value} value */
+const count = (values, value) => sequence(values).filter((each) => alike(value, each)).length;
+
+/** @param {Value} values */
+function unique(values) {
+  /** @type {Value[]} */
+  const kept = [];
+  for (const each of sequence(values)) if (!within(each, kept)) kept.push(each);
+  return kept;
+}
+
+/** @param {Value} some */
+const howMany = (some) => (whole(some) < 0 ? fault() : +some);
+/** @type {(values: Value, some: Value) => Value[]} */
+const highest = (values, some) => sorted(values).slice(Math.max(0, values.length - howMany(some)));
+/** @type {(values: Value, some: Value) => Value[]} */
+const lowest = (values, some) => sorted(values).slice(0, howMany(some));
+
+/** Each pair is a measure and an item. @param {Value[][]} pairs */
+const sortedBy = (pairs) =>
+  pairs.map(([measure, item]) => [number(measure), item]).sort((a, b) => compare(a[0], b[0])).map((pair) => pair[1]);
+
+/** @type {(choices: Value[], face: number) => Value} */
+const picked = (choices, face) => (choices.length ? choices[face - 1] : null);
+
+/** @param {Value[]} parts */
+const fill = (...parts) => shortEnough(parts.map(asText).join(""));
+/** @param {Value} values @param {Value} separator */
+function join(values, separator = ", ") {
+  if (asText(separator).length * (sequence(values).length - 1) > LIMITS.text) overLimit();
+  return shortEnough(values.map(asText).join(asText(separator)));
+}
+/** @param {Value} word */
+const label = (word) => fill(word).replaceAll("_", " ");
+/** @param {Value} some @param {Value} one @param {Value} many */
+const plural = (some, one, many = null) => fill(number(some), " ", alike(some, 1) ? one : truth(many) ? many : fill(one, "s"));
+
+/** @type {(rows: Value[], name: string) => Value[]} */
+const columnOf = (rows, name) => rows.map((row) => fieldOf(row, name));
+
+/** @param {Value} amount @param {Rational} each */
+function toRounds(amount, each) {
+  return amount === null ? null : over(amount) < 0 ? fault() : ceil(multiply(amount, each));
+}

@@ -1,0 +1,250 @@
+// Turns, rounds and the timers that run on them: the counterpart of characters/turns.py and waiting.py.
+
+/** @typedef {{ bearer: Character, instances: Instance[] }} Timers */
+
+/** An encounter's clock. A fight keeps its own count of rounds, and only takes up where this stands. */
+const clock = {
+  round: 0,
+  seated: 0,
+  inRound: false,
+  /** @type {Character | null} */
+  turn: null,
+  dayBegan: 0,
+  /** The order of the round under way, where that is not the cast's. @type {Character[] | null} */
+  seats: null,
+};
+const roundsEnded = () => clock.round - +clock.inRound;
+/** @type {Timers[]} */
+const NO_TIMERS = [];
+
+/** @param {(instance: Instance) => boolean} test @returns {Timers[]} */
+function timersWhere(test) {
+  const found = [];
+  for (const bearer of cast) {
+    const instances = bearer.timed ? bearer.held.filter((each) => each.rounds && test(each)) : null;
+    if (instances?.length) found.push({ bearer, instances });
+  }
+  return found;
+}
+
+/** Those that run on a character's turns as a source. @param {Character} who */
+function lentTimers(who) {
+  return RULES.countsOnSources && who.sourceOf ? timersWhere((each) => each.source === who && each.kind.onSource) : NO_TIMERS;
+}
+
+/** All that run on a character's turns. @param {Character} who */
+function timersOf(who) {
+  const lent = lentTimers(who);
+  if (!who.timed) return lent;
+  const instances = who.held.filter((each) => each.rounds && each.place === null && !(each.source && each.kind.onSource));
+  const own = lent.find((each) => each.bearer === who);
+  own?.instances.push(...instances);
+  return own || !instances.length ? lent : [...lent, { bearer: who, instances }];
+}
+
+/** @param {Character | ""} place */
+const timersAfter = (place) => (placed && RULES.countsOnSources ? timersWhere((each) => each.place === place) : NO_TIMERS);
+
+/** @param {Timers[]} timers */
+function begin(timers) {
+  for (const { instances } of timers) for (const each of instances) each.begun = true;
+}
+
+/** @param {Timers[]} timers @param {boolean} atStart */
+function countDown(timers, atStart) {
+  for (const { bearer, instances } of timers) {
+    let ending = null;
+    for (const each of bearer.held) {
+      if (!each.begun || !each.rounds || each.kind.expiresAtStart !== atStart || positionIn(instances, each) < 0) continue;
+      each.begun = false;
+      if (each.rounds > 1) each.rounds--;
+      else (ending ??= new Set()).add(each);
+    }
+    if (ending) hold(bearer, bearer.held.filter((each) => !ending.has(each)), EXPIRED);
+  }
+}
+
+/** @param {Timers[]} timers */
+function wholeTurn(timers) {
+  if (!timers.length) return;
+  begin(timers);
+  countDown(timers, true);
+  countDown(timers, false);
+}
+
+/** @param {Character} who */
+function turnStarts(who) {
+  if (who.timed || who.sourceOf) begin(timersOf(who));
+  raise(who, TURN_START, NO_FIELDS);
+  if (who.timed || who.sourceOf) countDown(timersOf(who), true);
+}
+
+/** @param {Character} who */
+function turnEnds(who) {
+  if (!isOut(who)) raise(who, TURN_END, NO_FIELDS);
+  if (who.timed || who.sourceOf) countDown(timersOf(who), false);
+  if (placed) wholeTurn(timersAfter(who));
+}
+
+/** For someone who is out when their seat comes up. @param {Character} who */
+function turnPasses(who) {
+  if (who.sourceOf || placed) wholeTurn([...lentTimers(who), ...timersAfter(who)]);
+}
+
+/** @param {number} round */
+function roundStarts(round) {
+  for (const who of cast) {
+    if (who.arrives && who.arrives <= round) {
+      who.arrives = 0;
+      touch(who);
+    }
+  }
+  wholeTurn(timersAfter(""));
+}
+
+/** @param {(who: Character) => Rational} rollFor */
+function rollOrder(rollFor) {
+  const bySide = () => [...new Set(cast.map((who) => who.side))].map((one) => cast.filter((who) => who.side === one));
+  const groups = RULES.bySide ? bySide() : cast.map((who) => [who]);
+  const rollers = groups.map((group) => (RULES.bySide && group.find((who) => !isDefeated(who))) || group[0]);
+  const rolled = rollers.map((who, at) => ({ group: groups[at], total: rollFor(who) }));
+  const order = [];
+  for (const { group } of rolled.sort((one, other) => compare(other.total, one.total))) order.push(...group);
+  setOrder(order);
+}
+
+/** @param {Value} value @param {Character} who @returns {Value} */
+function forgetting(value, who) {
+  if (Array.isArray(value)) return value.filter((each) => each !== who).map((each) => forgetting(each, who));
+  if (!isRecord(value)) return value === who ? null : value;
+  return Object.fromEntries(Object.keys(value).map((slot) => [slot, forgetting(value[slot], who)]));
+}
+
+/** Between rounds, takes someone out of the cast, and out of all that names them. @param {Character} who */
+function leave(who) {
+  /** @param {Instance} instance */
+  function needs({ sustainedBy, source, fields, kind }) {
+    if (sustainedBy && source === who) return true;
+    try {
+      return !recordFrom(forgetting(fields, who), kind.fields);
+    } catch {
+      return true;
+    }
+  }
+  /** @param {Value} value @returns {boolean} */
+  const names = (value) => value === who || ((Array.isArray(value) || isRecord(value)) && Object.values(value).some(names));
+  /** @param {Instance} instance */
+  const concerns = (instance) => instance.source === who || instance.place === who || names(instance.fields);
+
+  setHeld(who, who.held.filter((each) => !(concerns(each) && needs(each))));
+  endAll((each) => concerns(each) && needs(each));
+  const place = cast[cast.indexOf(who) - 1] ?? "";
+  setOrder(cast.filter((each) => each !== who));
+  setHeld(who, []);
+  who.present = false;
+  for (const bearer of cast) {
+    if (names(sheetOf(bearer))) setSheet(bearer, sheetOf(bearer).map((value) => forgetting(value, who)));
+    const freed = (/** @type {Instance} */ old) => {
+      const each = old.copy();
+      if (each.rounds && (each.place === who || (each.place === null && each.source === who && each.kind.onSource))) each.place = place;
+      if (each.source === who) each.source = null;
+      each.fields = forgetting(each.fields, who);
+      return each;
+    };
+    if (bearer.held.some(concerns)) setHeld(bearer, bearer.held.filter((each) => !(concerns(each) && needs(each))).map(freed));
+    touch(bearer);
+  }
+}
+
+// The rest moves the clock, for the action that a fight is played on from, and for time between fights.
+
+function startTurn() {
+  const who = (clock.seats ?? cast)[clock.seated++];
+  clock.turn = unlessOut(who);
+  (clock.turn ? turnStarts : turnPasses)(who);
+}
+
+function endTurn() {
+  if (clock.turn) turnEnds(clock.turn);
+  clock.turn = null;
+}
+
+function openRound() {
+  clock.inRound = true;
+  roundStarts(++clock.round);
+}
+
+function closeRound() {
+  Object.assign(clock, { inRound: false, seated: 0, seats: null });
+  const dawns = RULES.day && (clock.round - clock.dayBegan) % RULES.day === 0;
+  for (const who of cast) raise(who, ROUND_END, NO_FIELDS);
+  if (dawns) for (const who of cast) raise(who, DAY_START, NO_FIELDS);
+}
+
+const allAreGone = () => cast.every((who) => isOut(who) && !who.arrives);
+
+function seekTurn() {
+  while (!clock.turn && (clock.inRound || !allAreGone())) {
+    if ((work -= 20) < 0) overLimit();
+    if (!clock.inRound && RULES.reorders && clock.round) rollOrder(initiative);
+    (!clock.inRound ? openRound : clock.seated < cast.length ? startTurn : closeRound)();
+  }
+}
+
+function nextTurn() {
+  if (allAreGone()) fault();
+  endTurn();
+  seekTurn();
+}
+
+/** Whoever has the turn, unless they are out or have no foe left. */
+const acting = () => (clock.turn && !isOut(clock.turn) && foes(clock.turn).length ? clock.turn : null);
+const isInTurn = () => clock.turn !== null;
+
+/** @param {number} some */
+function wholeTurns(some) {
+  for (; some > 0; some--) {
+    startTurn();
+    endTurn();
+  }
+}
+
+/** From here to the same point of the next round. @param {boolean} inTurn */
+function oneRound(inTurn) {
+  const { inRound, seated } = clock;
+  const seat = !inTurn ? seated : clock.turn ? cast.indexOf(clock.turn) : seated - 1;
+  if (inRound) endTurn();
+  else openRound();
+  wholeTurns(cast.length - seated);
+  closeRound();
+  if (!inRound) return;
+  openRound();
+  wholeTurns(seat);
+  if (inTurn) startTurn();
+}
+
+/** A round that only ran timers down is followed by more of the same, which are skipped.
+ * @param {number} rounds @param {boolean} inTurn */
+function wait(rounds, inTurn) {
+  while (rounds > 0) {
+    const before = cast.map((who) => ({ who, sheet: sheetOf(who), held: who.held.map((each) => each.copy()) }));
+    const [noise, turnWas] = [diceRolled + questionsAsked, clock.turn];
+    if ((work -= 100 * cast.length) < 0) overLimit();
+    oneRound(inTurn);
+    let skipped = noise === diceRolled + questionsAsked && clock.turn === turnWas && !cast.some((who) => who.arrives) ? rounds - 2 : 0;
+    const intoDay = RULES.day && (roundsEnded() - clock.dayBegan) % RULES.day;
+    if (RULES.day) skipped = Math.min(skipped, intoDay ? RULES.day - intoDay - 1 : 0);
+    const running = [];
+    for (const { who, sheet, held } of skipped > 0 ? before : []) {
+      if (who.held.length !== held.length || !identical(sheet, sheetOf(who))) skipped = 0;
+      for (const [at, now] of skipped > 0 ? who.held.entries() : []) {
+        if (now.rounds && now.rounds === held[at].rounds - 1) running.push(now), held[at].rounds--;
+        if (!haveSameParts(now, held[at], identical)) skipped = 0;
+      }
+    }
+    skipped = Math.max(0, Math.min(skipped, ...running.map((each) => each.rounds - 2)));
+    for (const each of running) each.rounds -= skipped;
+    clock.round += skipped;
+    rounds -= 1 + skipped;
+  }
+}
