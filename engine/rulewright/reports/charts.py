@@ -55,7 +55,7 @@ def chart_json(sides: Sequence[Side]) -> ChartJson:
     """Of one set of odds, or of two side by side."""
     panels, fixed = [], list[ChartFixedJson]()
     for name in most_telling_first(sides):
-        found, label = bars(sides, name, _MOST_ROWS), sides[-1].odds._headings[name].label
+        found, label = bars(sides, name, _MOST_ROWS), sides[-1].odds.headings[name].label
         if len(found) == 1 and not _differs(found):
             fixed.append({"output": name, "label": label, "value": _row_label(sides, name, found[0])})
         elif found:
@@ -75,7 +75,7 @@ def most_telling_first(sides: Sequence[Side]) -> list[str]:
     Within that: the last output if it is a figure, since that is usually what the procedure is for; then each yes or
     no; then the other numbers, the latest first; then words and lists.
     """
-    names, headings = outputs_of(sides), sides[0].odds._headings
+    names, headings = outputs_of(sides), sides[0].odds.headings
 
     def rank(name: str) -> tuple[int, ...]:
         heading, at = headings[name], names.index(name)
@@ -101,7 +101,7 @@ def _differs(found: Sequence[Bar]) -> bool:
 def _row_label(sides: Sequence[Side], name: str, bar: Bar) -> str:
     if is_yes_or_no(sides, name):
         return "yes" if bar.value else "no"
-    return bar.label if sides[0].odds._headings[name].type.is_prose else bar.label.replace("_", " ")
+    return bar.label if sides[0].odds.headings[name].type.is_prose else bar.label.replace("_", " ")
 
 
 def _panel(sides: Sequence[Side], name: str, label: str, found: list[Bar]) -> ChartPanelJson:

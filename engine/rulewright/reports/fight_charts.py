@@ -1,15 +1,20 @@
-"""A fight's odds as a chart to post: lines for a sweep, and otherwise bars."""
+"""A fight's odds as a chart to post: lines for a sweep, a heat map for a grid, and otherwise bars."""
 
 import math
 from collections.abc import Iterator, Sequence
+from statistics import fmean
 
-from rulewright.analysis.fights.results import FightOdds
+from rulewright.analysis.fights.advice import Choices
+from rulewright.analysis.fights.results import DayOdds, FightOdds
 from rulewright.analysis.fights.studies import Study
 from rulewright.language.problems import shorten
 from rulewright.language.values import as_text
 
-from .fights import first_wins, method, outcomes, percent, varied_in_words
-from .svg import picture, text
+from . import advice as advising
+from .fight_tables import groups, heat_maps
+from .fight_words import in_words, outcomes, percent, succeeds
+from .fights import method
+from .svg import heat_chart, picture, text
 
 _WIDTH, _MARGIN, _ROW = 720, 20, 22
 _COLOURS = ("#2f6fb0", "#c96a00", "#2e8b57", "#9b4f96", "#b03a3a", "#6b6b2a")
@@ -19,11 +24,51 @@ _FAINT = 'fill="#555"'
 
 
 def chart(study: Study, title: str) -> str:
-    headline, parts, bottom = _sweep(study) if study.vary else _single(study)
+    if study.across:
+        return heat_chart(heat_maps(study), title, method(study))
+    return _framed(title, method(study)[0], *(_sweep if study.vary else _day if study.is_day else _single)(study))
+
+
+def advice_chart(advice: Choices, title: str) -> str:
+    table = advising.table(advice)
+    rows = [(row[0], [bar], row[1]) for row, bar in zip(table.rows, table.bars, strict=True)]
+    headline = f"{table.header[1]}, by {advice.who}'s {'answer' if advice.question else 'action'}"
+    return _framed(title, advising.summary(advice)[-1], headline, *_bars(rows, 50))
+
+
+def _framed(title: str, method: str, headline: str, parts: list[str], bottom: int) -> str:
     height = bottom + 34
     top = text(_MARGIN, 30, shorten(headline, 70), 'font-size="17" font-weight="bold"')
-    foot = text(_MARGIN, height - 14, shorten(f"{shorten(title, 40)}. {method(study)[0]}", 115), _FAINT)
+    foot = text(_MARGIN, height - 14, shorten(f"{shorten(title, 40)}. {method}", 115), _FAINT)
     return picture(f"{title}: {headline}", _WIDTH, height, [top, *parts, foot])
+
+
+def _bars(rows: Sequence[tuple[str, Sequence[float], str]], top: int) -> tuple[list[str], int]:
+    """Each row has a label, a chance under each ruleset, and words to put after them."""
+    parts = []
+    for number, (label, chances, words) in enumerate(rows):
+        y, height = top + _ROW * number, (_ROW - 6) / len(chances)
+        parts += [text(210, y + 12, shorten(label, 28), 'text-anchor="end"'), text(548, y + 12, words, _FAINT)]
+        parts += [_box(218, y, 320, _ROW - 6, "#eee")]
+        parts += [
+            _box(218, y + at * height, 320 * each, height, _COLOURS[0], at > 0) for at, each in enumerate(chances)
+        ]
+    return parts, top + _ROW * len(rows)
+
+
+def _day(study: Study) -> tuple[str, list[str], int]:
+    days = [each for each in study.all_odds if isinstance(each, DayOdds)]
+    rows = []
+    for at, fight in enumerate(days[0].fights):
+        foes = ", ".join(side for side in fight.sides if side != days[0].side)
+        starts = [start["health"] for day in days if (start := day.starts[at]) and start["health"] is not None]
+        through = [day.reached[at] * day.fights[at].wins[day.side] for day in days]
+        worn = f", from {starts[0]:.0%} health" if len(days) == len(starts) == 1 else ""
+        rows.append((f"{at + 1}. {foes}", through, " → ".join(map(percent, through)) + worn))
+    parts, bottom = _bars(rows, 68)
+    paler = f" (paler: {shorten(study.rulesets[-1], 40)})" if len(days) > 1 else ""
+    parts.append(text(_MARGIN, 54, f"The chance to win each fight, and all those before it{paler}", _FAINT))
+    return f"The chance that {succeeds(study)}: {' → '.join(percent(day.survives) for day in days)}", parts, bottom
 
 
 def _box(x: float, y: float, width: float, height: float, colour: str, pale: bool = False) -> str:
@@ -64,12 +109,11 @@ def _sweep(study: Study) -> tuple[str, list[str], int]:
 
     parts = list(_legend(list(lines), 54))
     for chance in (0, 0.25, 0.5, 0.75, 1):
-        style = (
-            'stroke="#888" stroke-dasharray="4 4"' if chance == 0.5 else f'stroke="{"#e4e4e4" if chance else "#888"}"'
-        )
-        parts += [f'<path d="M{left} {y(chance):.1f}H{right}" {style}/>']
+        parts += [f'<path d="M{left} {y(chance):.1f}H{right}" stroke="{"#e4e4e4" if chance else "#888"}"/>']
         parts += [text(left - 8, y(chance) + 4, percent(chance), 'text-anchor="end"')]
-    parts.append(text(right, y(0.5) - 6, "an even fight", f'text-anchor="end" {_FAINT}'))
+    mark, words = (study.target.wanted, "the target") if study.target else (0.5, "even odds")
+    parts.append(f'<path d="M{left} {y(mark):.1f}H{right}" stroke="#888" stroke-dasharray="4 4"/>')
+    parts.append(text(right, y(mark) - 6, words, f'text-anchor="end" {_FAINT}'))
     for number, (name, (every, chances)) in enumerate(lines.items()):
         colour = _colour(name, number)
         lows, highs = zip(
@@ -98,13 +142,14 @@ def _sweep(study: Study) -> tuple[str, list[str], int]:
     parts += [
         text(x, bottom + 18, label, 'text-anchor="middle"') for x, label in list(zip(xs, labels, strict=True))[::step]
     ]
-    across = varied_in_words(study)
+    across = in_words(study.vary or "")
     parts.append(text((left + right) / 2, bottom + 38, shorten(across, 90), f'text-anchor="middle" {_FAINT}'))
-    return f"{f'The chance that {first_wins(study)}' if count > 1 else 'Who wins'}, by {across}", parts, bottom + 38
+    what = f"The chance that {succeeds(study)}" if count > 1 or study.is_day else "Who wins"
+    return f"{what}, by {across}", parts, bottom + 38
 
 
 def _single(study: Study) -> tuple[str, list[str], int]:
-    found, every = outcomes(study), study.all_odds
+    found, every = outcomes(study), [each for each in study.all_odds if isinstance(each, FightOdds)]
     parts, top, room = list(_legend(list(found), 54)), 66, _WIDTH - 2 * _MARGIN
     for at, label in enumerate(study.rulesets):
         if len(every) > 1:
@@ -117,12 +162,26 @@ def _single(study: Study) -> tuple[str, list[str], int]:
             x += width
         top += 36
     top += 28
-    out, bottom = _out(study, top)
-    return "Who wins", [*parts, *out, *_rounds(every, top)], max(bottom, top + 180)
+    out, bottom = _out(study, every, top)
+    harm, bottom = _harm(every[0], max(bottom, top + 180)) if len(every) == 1 else ([], max(bottom, top + 180))
+    return "Who wins", [*parts, *out, *_rounds(every, top), *harm], bottom
 
 
-def _out(study: Study, top: int) -> tuple[list[str], int]:
-    every = study.all_odds
+def _harm(odds: FightOdds, top: int) -> tuple[list[str], int]:
+    if not any(each["taken"] for each in odds.characters.values()):
+        return [], top
+    parts = [text(_MARGIN, top + 16, "Harm dealt, and taken (paler)", 'font-size="14" font-weight="bold"')]
+    means = {
+        label: [fmean(odds.characters[name][key] for name in names) for key in ("dealt", "taken")]
+        for label, names in list(groups(odds).items())[:_MOST_CHARACTERS]
+    }
+    most = max(map(max, means.values())) or 1
+    rows = [(label, [each / most for each in two], "{:.1f} and {:.1f}".format(*two)) for label, two in means.items()]
+    drawn, bottom = _bars(rows, top + 28)
+    return parts + drawn, bottom
+
+
+def _out(study: Study, every: Sequence[FightOdds], top: int) -> tuple[list[str], int]:
     paler = f" (paler: {shorten(study.rulesets[-1], 22)})" if len(every) > 1 else ""
     parts = [text(_MARGIN, top, f"Out by the end{paler}", 'font-size="14" font-weight="bold"')]
     each = max(1, _MOST_CHARACTERS // len(study.sides))
@@ -132,9 +191,9 @@ def _out(study: Study, top: int) -> tuple[list[str], int]:
         parts.append(text(_MARGIN + 100, y + 12, shorten(name, 15), 'text-anchor="end"'))
         for at, odds in enumerate(every):
             parts.append(
-                _box(_MARGIN + 108, y + at * height, 170 * odds.out[name], height, _colour("", number), at > 0)
+                _box(_MARGIN + 108, y + at * height, 170 * odds.out.get(name, 0), height, _colour("", number), at > 0)
             )
-        parts.append(text(_MARGIN + 284, y + 12, " → ".join(percent(odds.out[name]) for odds in every), _FAINT))
+        parts.append(text(_MARGIN + 284, y + 12, " → ".join(percent(odds.out.get(name, 0)) for odds in every), _FAINT))
     return parts, top + 12 + _ROW * len(rows)
 
 

@@ -11,7 +11,7 @@ from rulewright.language.problems import Error, counted, listed
 from rulewright.language.values import as_text
 from rulewright.play.runs import play
 
-from .fights import doing
+from .fight_words import doing
 
 
 @dataclass(frozen=True)
@@ -44,6 +44,8 @@ def story_of(fight: Fight, number: int, seed: int) -> FightStory:
         result = play(played.task, fight.answers, played.dice, defaults=True, explainer=explain)
         lines: list[FightLine] = [{"text": each["text"], "depth": each["depth"]} for each in result.explanation]
         who = None if played.task.routine in (fight.round_start, fight.round_end, fight.dawn) else played.name
+        if played.task.routine is fight.after:
+            who = None
         if turns and (turns[-1]["round"], turns[-1]["who"]) == (played.round, who):
             turns[-1]["lines"] += lines
         elif lines or played.task.routine is fight.action:

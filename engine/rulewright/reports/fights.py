@@ -1,172 +1,151 @@
-"""A fight's odds in words and rows."""
+"""The answer to a question about a fight: a sentence, then tables, and whatever they leave unsaid."""
 
-import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import accumulate, groupby
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 from rulewright.analysis.fights.naming import stem
-from rulewright.analysis.fights.odds import fights_to_watch
-from rulewright.analysis.fights.results import FightOdds, mean_of
-from rulewright.analysis.fights.shapes import FightChange
-from rulewright.analysis.fights.studies import Case, Study
-from rulewright.language.problems import counted, listed
-from rulewright.language.values import as_answer, as_text, is_number, to_json
+from rulewright.analysis.fights.results import DayOdds, FightOdds, mean_of, usual_range
+from rulewright.analysis.fights.shapes import FightWords
+from rulewright.analysis.fights.studies import Case, Found, Study, Target
+from rulewright.language.problems import counted, listed, shorten
+from rulewright.language.values import as_answer, as_text
 
-from .escaping import csv_text
+from .fight_tables import Table, fights_of, who_did_what, who_wins
+from .fight_words import (
+    decimals_of,
+    doing,
+    named,
+    percent,
+    setting,
+    setting_of,
+    succeeds,
+    with_interval,
+)
 
-_BAR = 20
 _MOST_NAMED = 4
 _MOST_VALUES = 8
 
-
-class Grid(NamedTuple):
-    header: list[str]
-    rows: list[list[str]]
-    """The last cell of each is a bar, or empty."""
+Block = Table | list[str]
 
 
-def verb(side: str, sides: Mapping[str, Sequence[str]], plural: str) -> str:
-    """The orks win, but the squad wins, and so do Marcus and the boss."""
-    is_plural = list(sides.get(side, ())) != [side] and re.search(
-        r"(?<![sui])s$|men$|folk$|dead$|people$|^us$|^them$", side, re.I
-    )
-    return plural if is_plural else plural + "s"
+def blocks(study: Study, flags: bool = True) -> list[Block]:
+    """Tables and paragraphs. With `flags`, it says what to type next."""
+    every, first = study.all_odds, study.cases[0].odds[0]
+    is_plain = len(every) == 1 and not study.vary
+    fights = [each for each in every if isinstance(each, FightOdds)]
+    if fights and all(each.is_over for each in fights):
+        return [*who_wins(study), ["The fight is already over.", *(_at_the_end(fights[0], "") if is_plain else ())]]
+    found: list[Block | None] = [] if is_plain and fights else [headlines(study, flags)]
+    found += [] if is_plain and not fights else who_wins(study)
+    if is_plain and fights:
+        found += [[*_length(fights[0]), *_losses(fights[0]), *_at_the_end(fights[0], "")], who_did_what(fights)]
+    elif not study.vary:
+        labels = study.rulesets if len(every) > 1 else [""]
+        found += [fights_of(*each) for each in zip(every, labels, strict=True) if isinstance(each[0], DayOdds)]  # type: ignore[arg-type]
+        found.append(who_did_what(fights))
+    rest = [] if is_plain and fights else list(_ends(study))
+    if is_plain:
+        rest += _day(first) if isinstance(first, DayOdds) else _questions(first)
+    rest += [*_assumed(study), *_caveats(study, flags), *method(study)]
+    rest += _to_watch(fights[0]) if flags and is_plain and fights else ()
+    return [each for each in (*found, rest) if each]
 
 
-def named(side: str, sides: Mapping[str, Sequence[str]]) -> str:
-    """As it stands in a sentence: the squad, but Kell, and Chaos."""
-    is_common = side[:1].islower() and list(sides.get(side, ())) != [side] and len(side) > 2
-    return f"the {side}" if is_common and side != "them" and not side.startswith("the ") else side
+def as_json(study: Study) -> FightWords:
+    found = blocks(study, flags=False)
+    return {
+        "headline": " ".join(headlines(study, flags=False)),
+        "tables": [{"title": e.title, "header": e.header, "rows": e.rows} for e in found if isinstance(e, Table)],
+        "summary": [line for each in found if not isinstance(each, Table) for line in each],
+    }
 
 
-def doing(side: str, sides: Mapping[str, Sequence[str]], plural: str, first: bool = False) -> str:
-    """The side and its verb. With `first`, they start a sentence."""
-    words = f"{named(side, sides)} {verb(side, sides, plural)}"
-    return "T" + words[1:] if first and words.startswith("the ") else words
+def headlines(study: Study, flags: bool) -> list[str]:
+    first, side = study.cases[0], next(iter(study.sides))
+    if study.target:
+        return list(_nearest(study, study.target))
+    if study.vary and len(study.cases) > 1:
+        return [_span(study), *_evenness(study)]
+    if len(first.odds) > 1:
+        return list(_verdict(study, first, flags))
+    chance, where = first.odds[0].wins.get(side, 0.0), f", with {setting(study, first)}" if study.vary else ""
+    return [f"The chance that {succeeds(study)} is {with_interval(first.odds[0], chance)}{where}."]
 
 
-def first_wins(study: Study) -> str:
-    return doing(next(iter(study.sides)), study.sides, "win")
+def row_in_words(study: Study, case: Case) -> str:
+    """One row of a sweep, to show while the rest are played."""
+    side = study.target.side if study.target else next(iter(study.sides))
+    chances = " → ".join(with_interval(odds, odds.wins.get(side, 0.0)) for odds in case.odds)
+    return f"{' '.join(map('{}={}'.format, study.varied, case.values))}: {succeeds(study, side)} {chances}"
 
 
-def percent(chance: float, decimals: int = 0) -> str:
-    """Never 0% or 100% for what is only nearly so."""
-    least = 0.1**decimals
-    if 1e-10 < chance < least / 200 or 1 - least / 200 <= chance < 1 - 1e-10:
-        return f"<{least:.{decimals}f}%" if chance < 0.5 else f">{100 - least:.{decimals}f}%"
-    return f"{chance:.{decimals}%}"
+def _nearest(study: Study, target: Target) -> Iterator[str]:
+    wanted, name = f"{100 * target.wanted:.3g}%", study.vary or ""
+    chance = f"the chance that {succeeds(study, target.side)} is {with_interval(target.odds, target.chance)}"
+    if target.reached:
+        yield f"The nearest to {wanted} is with {setting_of(name, target.value)}: {chance}."
+        return
+    values = target.values
+    among = f"from {values[0]} to {values[-1]}" if isinstance(values, range) else "in this list"
+    yield f"No value {among} gives {wanted}. The nearest is with {setting_of(name, target.value)}: {chance}."
+    misses = [case.odds[0].wins.get(target.side, 0.0) - target.wanted for case in study.cases]
+    if isinstance(values, range) and min(misses) < 0 < max(misses):
+        yield "The chance steps past it, so choose a neighbour and vary something finer."
 
 
-def decimals_of(odds: FightOdds) -> int:
-    """No more than the number of fights can bear."""
-    return 1 if odds.runs is None or odds.runs >= 20_000 else 0
+def _span(study: Study) -> str:
+    side = next(iter(study.sides))
+    ordered = sorted(study.cases, key=lambda case: case.odds[0].wins.get(side, 0.0))
+    ends = [case for case in study.cases if case is ordered[0] or case is ordered[-1]]
+    first, last = (percent(case.odds[0].wins.get(side, 0.0), decimals_of(case.odds[0])) for case in ends)
+    start = f"The chance that {succeeds(study)}" + f" ({study.rulesets[0]})" * (len(study.rulesets) > 1)
+    if first == last:
+        return f"{start} is {first} throughout."
+    if study.across:
+        return f"{start} runs from {first}, with {setting(study, ends[0])}, to {last}, with {setting(study, ends[1])}."
+    return f"{start} runs from {first}, with {setting(study, ends[0])}, to {last} with {ends[1].values[0]}."
 
 
-def with_interval(odds: FightOdds, chance: float) -> str:
-    decimals, interval = decimals_of(odds), odds.interval(chance)
-    ends = "" if interval is None else " ({:.{n}f} to {:.{n}f})".format(*(100 * end for end in interval), n=decimals)
-    return percent(chance, decimals) + ends
+def _verdict(study: Study, case: Case, flags: bool) -> Iterator[str]:
+    side, found = next(iter((case.changes or {}).items()))
+    low, high = found["interval"] or (found["change"], found["change"])
+    what, decimals = "the day" if study.is_day else "who wins", decimals_of(case.odds[0])
+    if found["interval"] and case.odds[0].runs and case.odds[0].won == case.odds[1].won:
+        yield f"{study.rulesets[1]} did not change {what} once in {case.odds[0].runs:,} tries."
+    elif low <= 0 <= high and found["interval"]:
+        more = f" More would tell: --runs {10 * (case.odds[1].runs or case.odds[0].runs or 0)}" if flags else ""
+        yield f"If {study.rulesets[1]} changes {what}, it is by too little to show in so few fights.{more}"
+    elif abs(found["change"]) < 1e-9:
+        yield f"{study.rulesets[1]} does not change {what}."
+    else:
+        before, after = (percent(odds.wins.get(side, 0.0), decimals) for odds in case.odds)
+        moves = f"{'raises' if found['change'] > 0 else 'lowers'} the chance that {succeeds(study)}"
+        yield f"{study.rulesets[1]} {moves} from {before} to {after}."
 
 
-def _points(change: float, decimals: int) -> str:
-    return f"{100 * change:+.{decimals}f}".replace("-", "−") if round(100 * change, decimals) else "0"
+def _lead(odds: Found, side: str) -> float:
+    """Over the strongest of the other sides, in the fights that are won."""
+    if isinstance(odds, DayOdds):
+        return 2 * odds.survives - 1
+    best = max(each for name, each in odds.wins.items() if name != side)
+    return (odds.wins.get(side, 0.0) - best) / sum(odds.wins.values())
 
 
-def _change(found: FightChange, decimals: int) -> str:
-    ends = [_points(end, decimals) for end in found["interval"] or ()]
-    return _points(found["change"], decimals) + (f" ({ends[0]} to {ends[1]})" if ends else "")
-
-
-def outcomes(study: Study) -> dict[str, list[float]]:
-    """Each way to end that can happen, with its chance in each set of odds."""
-    every, sides = study.all_odds, study.sides
-    found = {f"{side} {verb(side, sides, 'win')}": [odds.wins.get(side, 0.0) for odds in every] for side in sides}
-    others = {"a draw": [odds.draw for odds in every], "undecided": [odds.undecided for odds in every]}
-    return found | {name: chances for name, chances in others.items() if max(chances) > 1e-10}
-
-
-def grid(study: Study) -> Grid:
-    """Each figure is padded so that its column lines up on where its first number ends."""
-    header, rows = _sweep(study) if study.vary else _one_case(study)
-    for at in range(1, len(rows[0]) - 1):
-        widest = max(len(row[at].partition(" ")[0]) for row in rows)
-        for row in rows:
-            row[at] = " " * (widest - len(row[at].partition(" ")[0])) + row[at]
-    return Grid(header, rows)
-
-
-def _one_case(study: Study) -> Grid:
-    case = study.cases[0]
-    rows = [[name, *map(with_interval, case.odds, chances)] for name, chances in outcomes(study).items()]
-    if case.changes is None:
-        return Grid([], [[*row, _bar(chances[0])] for row, chances in zip(rows, outcomes(study).values(), strict=True)])
-    changes = [_change(each, decimals_of(case.odds[0])) for each in case.changes.values()]
-    rows = [[*row, *(changes[at : at + 1] or [""]), ""] for at, row in enumerate(rows)]
-    rows.append(["mean rounds", *(f"{odds.mean_rounds:.1f}" for odds in case.odds), "", ""])
-    return Grid(["", *study.rulesets, "change in points", ""], rows)
-
-
-def _bar(chance: float) -> str:
-    return "█" * round(_BAR * chance)
-
-
-def _sweep(study: Study) -> Grid:
-    """Beside a second ruleset there is room only for the first side."""
-    found, side = outcomes(study), next(iter(study.sides))
-    rows = []
-    for at, case in enumerate(study.cases):
-        first = case.odds[0]
-        if changes := case.changes:
-            cells = [with_interval(odds, odds.wins.get(side, 0.0)) for odds in case.odds]
-            cells += [_change(changes[side], decimals_of(first)) if side in changes else "", ""]
+def _evenness(study: Study) -> Iterator[str]:
+    side = next(iter(study.sides))
+    for at, label in enumerate(study.rulesets):
+        cases = [case for case in study.cases if study.is_day or sum(case.odds[at].wins.values()) > 0]
+        leads = [_lead(case.odds[at], side) for case in cases]
+        start = "It" if len(study.rulesets) == 1 else "As it is, it" if label == "as it is" else f"Under {label} it"
+        if len(leads) < 2 or max(leads) - min(leads) < 1e-9:
+            continue
+        nearest = min(range(len(leads)), key=lambda number: abs(leads[number]))
+        if min(leads) <= 0 <= max(leads) or abs(leads[nearest]) < 0.1:
+            yield f"{start} is most even with {setting(study, cases[nearest])}."
         else:
-            cells = [with_interval(first, chances[at]) for chances in found.values()]
-            cells += [f"{first.mean_rounds:.1f}", _bar(first.wins.get(side, 0.0))]
-        rows.append([as_text(case.value), *cells])
-    if len(study.rulesets) > 1:
-        return Grid([study.vary or "", *study.rulesets, "change in points", ""], rows)
-    return Grid([study.vary or "", *found, "rounds", ""], rows)
-
-
-def varied_in_words(study: Study) -> str:
-    who, *fields = re.split(r"\.(?! )", study.vary or "")  # not at the dot in Dr. Who
-    if not (field := " ".join(fields)):
-        return who.replace("_", " ")
-    return f"copies of {who}" if field == "copies" else f"{who}'s {field.replace('_', ' ')}".replace("s's ", "s' ")
-
-
-def _setting(study: Study, case: Case) -> str:
-    what, value = varied_in_words(study), as_text(case.value).replace("_", " ")
-    if what.startswith("copies of "):
-        return f"{value} {what}" if value != "1" else what.replace("copies of", "one", 1)
-    return f"{what} {'at' if is_number(case.value) else 'as'} {value}"
-
-
-def heading(study: Study) -> str:
-    """What the cells of a sweep under two rulesets hold."""
-    return f"The chance that {first_wins(study)}:" if study.vary and len(study.rulesets) > 1 else ""
-
-
-def summary(study: Study, flags: bool = True) -> list[str]:
-    """What the rows leave unsaid. With `flags`, it says what to type next."""
-    first, several = study.cases[0], len(study.all_odds) > 1
-    if all(odds._fight.is_over for odds in study.all_odds):
-        return ["The fight is already over.", *(() if several else _at_the_end(first.odds[0], ""))]
-    lines = list(_evenness(study) if study.vary else _verdict(study, first, flags) if several else ())
-    if not several:
-        lines += [*_length(first.odds[0]), *_losses(first.odds[0])]
-    for case in study.cases:
-        for label, odds in zip(study.rulesets, case.odds, strict=True):
-            where = f" with {_setting(study, case)}" if study.vary else ""
-            lines += _at_the_end(odds, where + (f" under {label}" if len(case.odds) > 1 else ""))
-    if first.odds[0]._fight.first_turn:
-        lines.append(f"It starts in {first.odds[0]._fight.first_turn}'s turn, before they have acted.")
-    if any(odds.undecided >= 0.005 for odds in study.all_odds) and (several or first.odds[0].undecided < 1 - 1e-9):
-        limit = counted(first.odds[0].round_limit, "round")
-        lines.append(f"A fight that is still going after {limit} is undecided{' (see --rounds)' * flags}.")
-    return [*lines, *method(study), *(_to_watch(first.odds[0]) if flags and not several else ())]
+            leaning = "with" if leads[0] > 0 else "against"
+            yield f"{start} is never even in this range: the odds are always {leaning} {named(side, study.sides)}."
 
 
 def _length(odds: FightOdds) -> Iterator[str]:
@@ -174,8 +153,7 @@ def _length(odds: FightOdds) -> Iterator[str]:
         hint = " Check that each can harm the other, and that out_when can come true." * (odds.round_limit >= 20)
         yield f"No side wins within {counted(odds.round_limit, 'round')}.{hint}"
         return
-    so_far = list(zip(odds.rounds, accumulate(odds.rounds.values()), strict=True))
-    low, usual, high = (next(number for number, chance in so_far if chance > share) for share in (0.05, 0.5, 0.95))
+    low, usual, high = usual_range(odds.rounds, (0.05, 0.5, 0.95))
     most = f"{high} or more" if high == odds.round_limit and odds.undecided else high
     spread = f", and {low} to {most} in nine fights of ten" if low < high else ""
     more = " or more" if usual == odds.round_limit and odds.undecided else ""
@@ -186,10 +164,10 @@ def _losses(odds: FightOdds) -> Iterator[str]:
     """Nothing in a duel, where whoever does not win is out."""
     if len(odds.out) == 2 or not any(odds.out.values()):
         return
-    names = [name for name, chance in odds.out.items() if name not in odds._fight.already_out or chance < 1 - 1e-9]
+    names = [name for name, chance in odds.out.items() if name not in odds.already_out or chance < 1 - 1e-9]
     yield f"Out by the end: {', '.join(part for _, copies in groupby(names, stem) for part in _out(odds, [*copies]))}."
     for side, members in odds.sides.items():
-        lost, already = odds.losses[side], len(odds._fight.already_out.intersection(members))
+        lost, already = odds.losses[side], len(odds.already_out.intersection(members))
         text = f"{doing(side, odds.sides, 'lose', first=True)} {mean_of(lost):.1f} of {len(members)} on average"
         if already:
             yield f"{text}, counting {already} already out."
@@ -209,12 +187,16 @@ def _at_the_end(odds: FightOdds, where: str) -> Iterator[str]:
         if all(type(value) is tuple and all(type(each) is str for each in value) for value, _ in rows):
             yield f"{name} at the end{where}: {_each_word(rows)}."
             continue
+        numbers = {value: chance for value, chance in rows if value is not None and not isinstance(value, bool)}
+        if (mean := mean_of(numbers)) is not None and len(rows) > 3:
+            low, high = map(as_text, usual_range(numbers))
+            yield f"{name} at the end{where}: {mean:.1f} on average, and {low} to {high} in nine fights of ten."
+            continue
         likeliest = sorted(rows, key=lambda row: -row[1])[:_MOST_VALUES]
         shown = [row for row in rows if row in likeliest]
         parts = [f"{as_answer(value) or 'nothing'} in {percent(chance)}" for value, chance in shown]
         rest = sum(chance for _, chance in rows) - sum(chance for _, chance in shown)
         parts += [f"other values in {percent(rest)}"] if len(shown) < len(rows) else []
-        mean = mean_of({value: chance for value, chance in rows if value is not None and not isinstance(value, bool)})
         yield f"{name} at the end{where}: {listed(parts)}" + ("." if mean is None else f"; {mean:.1f} on average.")
 
 
@@ -227,77 +209,77 @@ def _each_word(rows: Sequence[tuple[tuple[str, ...], float]]) -> str:
     return listed(f"{word} in {percent(chances[word])}" for word in sorted(chances, key=lambda each: -chances[each]))
 
 
-def _verdict(study: Study, case: Case, flags: bool) -> Iterator[str]:
-    side, found = next(iter((case.changes or {}).items()))
-    low, high = found["interval"] or (found["change"], found["change"])
-    if low <= 0 <= high and found["interval"]:
-        more = f" More would tell: --runs {10 * (case.odds[1].runs or 0)}" if flags else ""
-        yield f"If {study.rulesets[1]} changes who wins, it is by too little to show in so few fights.{more}"
-    elif abs(found["change"]) < 1e-9:
-        yield f"{study.rulesets[1]} does not change who wins."
-    else:
-        decimals = decimals_of(case.odds[0])
-        before, after = (percent(odds.wins.get(side, 0.0), decimals) for odds in case.odds)
-        moves = f"{'raises' if found['change'] > 0 else 'lowers'} the chance that {first_wins(study)}"
-        yield f"{study.rulesets[1]} {moves} from {before} to {after}."
+def _ends(study: Study) -> Iterator[str]:
+    for case in study.cases:
+        for label, odds in zip(study.rulesets, case.odds, strict=True):
+            where = f" with {setting(study, case)}" if study.vary else ""
+            where += f" ({label})" if len(case.odds) > 1 else ""
+            if isinstance(odds, FightOdds):
+                yield from _at_the_end(odds, where)
+            for number, each in enumerate(odds.fights, 1) if isinstance(odds, DayOdds) else ():
+                yield from _at_the_end(each, f" of fight {number}{where}") if each.runs else ()
 
 
-def _evenness(study: Study) -> Iterator[str]:
-    """Where the first side's chance is nearest to that of the strongest of the others, in the fights that are won."""
-    side = next(iter(study.sides))
-    for at, label in enumerate(study.rulesets):
-        cases = [case for case in study.cases if sum(case.odds[at].wins.values()) > 0]
-        every = [case.odds[at].wins for case in cases]
-        leads = [
-            (wins.get(side, 0.0) - max(each for name, each in wins.items() if name != side)) / sum(wins.values())
-            for wins in every
-        ]
-        start = f"Under {label} it" if len(study.rulesets) > 1 else "It"
-        if len(leads) < 2 or max(leads) - min(leads) < 1e-9:
-            continue
-        nearest = min(range(len(leads)), key=lambda number: abs(leads[number]))
-        if min(leads) <= 0 <= max(leads) or abs(leads[nearest]) < 0.1:
-            yield f"{start} is most even with {_setting(study, cases[nearest])}."
-        else:
-            leaning = "with" if leads[0] > 0 else "against"
-            yield f"{start} is never even in this range: the odds are always {leaning} {named(side, study.sides)}."
+def _day(day: DayOdds) -> Iterator[str]:
+    if any(day.gone.values()):
+        yield f"Out for good by the day's end: {', '.join(f'{name} {percent(e)}' for name, e in day.gone.items())}."
+
+
+def _questions(odds: FightOdds) -> Iterator[str]:
+    if odds.doings.uncredited >= 0.05:
+        yield f"No one is credited with {odds.doings.uncredited:.1f} of the harm in an average fight."
+    for each in odds.doings.questions:
+        answers = [f"{as_answer(one['value']) or 'nothing'} in {percent(one['share'])}" for one in each["answers"]]
+        often = (
+            f"{each['asked']:.1f} times a fight" if each["asked"] >= 0.5 else f"once in {1 / each['asked']:.0f} fights"
+        )
+        how = listed(answers, most=5) if len(answers) > 1 else f"always {as_answer(each['answers'][0]['value'])}"
+        yield f"{each['name']} is asked {often}: {how}."
+
+
+def _assumed(study: Study) -> Iterator[str]:
+    values: dict[tuple[str, str], dict[str, None]] = defaultdict(dict)
+    lacking: dict[tuple[str, ...], dict[str, None]] = defaultdict(dict)
+    for odds in study.all_odds:
+        for each in odds.assumptions:
+            values[each["name"], each["label"]][as_answer(each["value"])] = None
+        for name, left_out in odds.left_out.items():
+            lacking[tuple(left_out)][stem(name)] = None
+    for (name, label), found in values.items():
+        named_too = f" ({name})" if label.lower() != name.replace("_", " ") else ""
+        yield f"Assumed: {label}{named_too}: {listed(found, 'or', most=5)}."
+    for parts, names in lacking.items():
+        yield f"Left out of {listed(names)}: {'; '.join(shorten(each.rstrip('.'), 200) for each in parts)}."
+
+
+def _caveats(study: Study, flags: bool) -> Iterator[str]:
+    every = [one for odds in study.all_odds for one in (odds.fights if isinstance(odds, DayOdds) else [odds])]
+    if every[0].first_turn:
+        yield f"It starts in {every[0].first_turn}'s turn, before they have acted."
+    if any(odds.undecided >= 0.005 for odds in every) and (len(every) > 1 or every[0].undecided < 1 - 1e-9):
+        limit, then = counted(every[0].round_limit, "round"), ", and ends the day" * study.is_day
+        yield f"A fight that is still going after {limit} is undecided{then}{' (see --rounds)' * flags}."
 
 
 def method(study: Study) -> list[str]:
-    played = [odds for odds in study.all_odds if odds.runs]
+    every = study.all_odds
+    played = [odds for odds in every if odds.runs]
     if not played:
-        return ["Solved exactly, with no fights played."]
-    runs, each = max(odds.runs or 0 for odds in played), " for each figure" * (len(study.all_odds) > 1)
-    solved = " A figure with none was solved exactly." * (len(played) < len(study.all_odds))
-    return [f"{counted(runs, 'fight')}{each}, seed {played[0].seed}, with 95% intervals.{solved}"]
+        doings = next((each.doings for each in every if isinstance(each, FightOdds) and each.characters), None)
+        if doings and not study.vary:
+            return [f"Solved exactly; but who did what is from {counted(doings.runs, 'fight')}, seed {doings.seed}."]
+        return ["Solved exactly."] if doings else ["Solved exactly, with no fights played."]
+    runs, each = max(odds.runs or 0 for odds in played), " for each figure" * (len(every) > 1)
+    margin = (
+        f", each within {50 * 1.96 / runs**0.5:.1f} points 95% of the time" if study.across else ", with 95% intervals"
+    )
+    solved = " A figure with none was solved exactly." * (len(played) < len(every) and not study.across)
+    return [f"{counted(runs, 'day' if study.is_day else 'fight')}{each}, seed {played[0].seed}{margin}.{solved}"]
 
 
 def _to_watch(odds: FightOdds) -> Iterator[str]:
-    numbers, seed = fights_to_watch(odds)
+    numbers, seed = odds.doings.first_wins, odds.doings.seed
     for side, number in list(numbers.items())[:_MOST_NAMED]:
         yield f"To watch one that {doing(side, odds.sides, 'win')}: --watch {number} --seed {seed}"
     if not numbers:
         yield f"To watch one: --watch 1 --seed {seed}"
-
-
-def as_csv(study: Study) -> str:
-    """One chance a row."""
-    sweep, versus = bool(study.vary), len(study.rulesets) > 1
-    header = [*[study.vary] * sweep, *["ruleset"] * versus, "figure", "of", "value", "chance", "low", "high"]
-    rows: list[Sequence[object]] = [header]
-    for case in study.cases:
-        for label, odds in zip(study.rulesets, case.odds, strict=True):
-            start = [*[as_text(case.value)] * sweep, *[label] * versus]
-            rows += [[*start, *row, *(odds.interval(row[-1]) or (None, None))] for row in _chances(odds)]
-    return csv_text(rows)
-
-
-def _chances(odds: FightOdds) -> Iterator[tuple[str, str, object, float]]:
-    yield from (("wins", side, "", chance) for side, chance in odds.wins.items())
-    yield from (("draw", "", "", odds.draw), ("undecided", "", "", odds.undecided))
-    yield from (("out", name, "", chance) for name, chance in odds.out.items())
-    yield from (("losses", side, *row) for side, chances in odds.losses.items() for row in chances.items())
-    yield from (("rounds", "", *row) for row in odds.rounds.items())
-    yield from (
-        ("of", name, as_text(to_json(value)), chance) for name, rows in odds.of.items() for value, chance in rows
-    )

@@ -43,7 +43,7 @@ def label_of(value: Value) -> str:
 
 def title_of(sides: Sequence[Side], output: str) -> str:
     """Its label, with the name that `--of` takes wherever the label would not do for that."""
-    heading = sides[-1].odds._headings[output]
+    heading = sides[-1].odds.headings[output]
     if not heading.is_labelled:
         return output
     return heading.label if folded(heading.label) == folded(output) else f"{heading.label} ({output})"
@@ -106,7 +106,7 @@ def summary(odds: Odds, output: str) -> str:
     mean = odds.mean(output)
     if mean is None or is_yes_or_no([Side("", odds)], output):
         return ""
-    margin = f" ± {odds._mean_interval(output, mean)[1] - float(mean):.2f}" if odds.runs else ""
+    margin = f" ± {odds.mean_interval(output, mean)[1] - float(mean):.2f}" if odds.runs else ""
     return f"mean {float(mean):.3f}".rstrip("0").rstrip(".") + f"{margin}, median {as_text(odds.median(output))}"
 
 

@@ -20,6 +20,7 @@ from .figures import (
     summary_of_change,
     title_of,
 )
+from .heat_maps import HeatMap, heat_map
 
 _BAR_WIDTH = 30
 
@@ -29,6 +30,12 @@ class Case(NamedTuple):
 
     value: Any
     sides: list[Side]
+    across: Any = None
+    """In a grid, the value of the second thing."""
+
+    @property
+    def values(self) -> list[str]:
+        return [as_text(each) for each in (self.value, self.across) if each is not None]
 
 
 class Grid(NamedTuple):
@@ -37,17 +44,19 @@ class Grid(NamedTuple):
     rows: list[list[str]]
 
 
-def grids(cases: Sequence[Case], varied: str | None) -> list[Grid]:
+def grids(cases: Sequence[Case], varied: Sequence[str]) -> list[Grid]:
     sides = cases[0].sides
     if varied:
-        return [_sweep(cases, varied, name) for name in outputs_of(sides)]
+        return [
+            each for name in outputs_of(sides) for each in _grids(cases, varied, name) or [_sweep(cases, varied, name)]
+        ]
     return [(_single if len(sides) == 1 else _side_by_side)(sides, name) for name in outputs_of(sides)]
 
 
-def notes(cases: Sequence[Case], varied: str | None) -> list[str]:
+def notes(cases: Sequence[Case], varied: Sequence[str]) -> list[str]:
     return footnotes(
         [
-            Side(", ".join(filter(None, (label, varied and f"{varied}={as_text(case.value)}"))), odds)
+            Side(", ".join(filter(None, (label, *map("{}={}".format, varied, case.values)))), odds)
             for case in cases
             for label, odds in case.sides
         ]
@@ -61,7 +70,7 @@ def _single(sides: Sequence[Side], name: str) -> Grid:
     tallest = max((bar.chances[0] for bar in found), default=1) or 1
     rows = []
     for bar in found:
-        interval = [" to ".join(map(percent, odds._interval(bar.chances[0])))] if odds.runs else []
+        interval = [" to ".join(map(percent, odds.interval(bar.chances[0])))] if odds.runs else []
         at_least = [percent(bar.at_least[0])] if bar.at_least else []
         drawn = "█" * round(_BAR_WIDTH * bar.chances[0] / tallest) or "▏"
         rows.append([bar.label, percent(bar.chances[0]), *interval, *at_least, drawn])
@@ -96,13 +105,38 @@ def sweep_figures(cases: Sequence[Case], name: str) -> tuple[str, list[list[floa
     return "", []
 
 
-def _sweep(cases: Sequence[Case], varied: str, name: str) -> Grid:
+def heat_maps(cases: Sequence[Case], varied: Sequence[str], name: str) -> list[HeatMap]:
+    """One for each side, if two things are varied and the output has a chance or a mean."""
+    what, figures = sweep_figures(cases, name)
+    if len(varied) < 2 or not what:
+        return []
+    maps = []
+    for at, side in enumerate(cases[0].sides):
+        title = ", ".join(filter(None, (f"{title_of(cases[0].sides, name)}: {what}", side.label)))
+        found = [row[at] for row in figures]
+        shown = ["-" if each is None else percent(each) if what == "chance" else f"{each:.2f}" for each in found]
+        every = [each for row in figures for each in row if each is not None]
+        low, high = (0.0, 1.0) if what == "chance" else (min(every), max(every))
+        shares = [0 if each is None else (each - low) / (high - low or 1) for each in found]
+        maps.append(heat_map(title, varied, [case.values for case in cases], shown, shares))
+    return maps
+
+
+def _grids(cases: Sequence[Case], varied: Sequence[str], name: str) -> list[Grid]:
+    return [Grid(*each.as_table()) for each in heat_maps(cases, varied, name)]
+
+
+def _sweep(cases: Sequence[Case], names: Sequence[str], name: str) -> Grid:
+    varied = " and ".join(names)
     title, (what, figures) = title_of(cases[0].sides, name), sweep_figures(cases, name)
     labels = [side.label or what for side in cases[0].sides]
     if not what:
         values = list({value: None for case in cases for side in case.sides for value in side.odds[name]})[:12]
         rows = [
-            [f"{as_text(case.value)} {side.label}".strip(), *(percent(side.odds[name].get(each, 0)) for each in values)]
+            [
+                f"{', '.join(case.values)} {side.label}".strip(),
+                *(percent(side.odds[name].get(each, 0)) for each in values),
+            ]
             for case in cases
             for side in case.sides
         ]
@@ -121,24 +155,24 @@ def _sweep(cases: Sequence[Case], varied: str, name: str) -> Grid:
     return Grid(f"{title}: {what}, by {varied}", [varied, *labels, "change" if len(labels) > 1 else ""], rows)
 
 
-def as_markdown(cases: Sequence[Case], varied: str | None) -> str:
+def as_markdown(cases: Sequence[Case], varied: Sequence[str]) -> str:
     parts = []
     for title, header, rows in grids(cases, varied):
         parts += [f"**{for_markdown(title)}**", *([markdown_table(header, rows)] if rows else [])]
     return "\n\n".join([*parts, *map(for_markdown, notes(cases, varied))])
 
 
-def as_csv(cases: Sequence[Case], varied: str | None) -> str:
+def as_csv(cases: Sequence[Case], varied: Sequence[str]) -> str:
     """One line for each value, with nothing gathered or left out."""
     compared, estimated = len(cases[0].sides) > 1, bool(cases[0].sides[0].odds.runs)
     figures = ["estimate", "low", "high"] if estimated else ["chance", "exact"]
-    lines: list[list[object]] = [[*filter(None, [varied]), *["side"] * compared, "output", "value", *figures]]
+    lines: list[list[object]] = [[*varied, *["side"] * compared, "output", "value", *figures]]
     for case in cases:
         for label, odds in case.sides:
-            start = [*[as_text(case.value)] * bool(varied), *[label] * compared]
+            start = [*case.values, *[label] * compared]
             for name, chances in odds.items():
                 lost = {"(unresolved)": odds.unresolved, "(refused)": odds.refused}
                 for value, chance in [*chances.items(), *((key, each) for key, each in lost.items() if each)]:
-                    extra = odds._interval(chance) if estimated else [exactly(chance)]
+                    extra = odds.interval(chance) if estimated else [exactly(chance)]
                     lines.append([*start, name, as_text(value), float(chance), *extra])
     return csv_text(lines)

@@ -4,23 +4,30 @@ import math
 from collections.abc import Sequence
 from itertools import count
 
-from rulewright.language.problems import shorten
+from rulewright.language.problems import Error, shorten
 from rulewright.language.values import as_text
 
 from .escaping import for_html
 from .figures import Bar, bars, outputs_of, summary
-from .odds_tables import Case, notes, sweep_figures
+from .heat_maps import HeatMap
+from .odds_tables import Case, heat_maps, notes, sweep_figures
 
 _WIDTH, _PANEL, _LEFT, _PLOT_HEIGHT = 720, 290, 56, 170
 _COLOURS = ("#2f6fb0", "#e08a1e")
+_CENTRED, _FAINT = 'text-anchor="middle"', ' fill="#555"'
 
 
-def chart(cases: Sequence[Case], varied: str | None, title: str) -> str:
+def chart(cases: Sequence[Case], varied: Sequence[str], title: str) -> str:
     """One panel for each output that can come out in more than one way."""
     sides = cases[0].sides
+    if len(varied) > 1:
+        maps = [each for name in outputs_of(sides) for each in heat_maps(cases, varied, name)]
+        if not maps:
+            raise Error("a heat map needs an output that is a number, or a yes or no; choose one with --of")
+        return heat_chart([each for each in maps if each.varies] or maps, title, notes(cases, varied))
     panels = []
     for name in outputs_of(sides):
-        label = sides[-1].odds._headings[name].label
+        label = sides[-1].odds.headings[name].label
         if not varied:
             legend = [": ".join(filter(None, (side.label, summary(side.odds, name)))) for side in sides]
             panels.append((label, legend, bars(sides, name), True))
@@ -30,7 +37,7 @@ def chart(cases: Sequence[Case], varied: str | None, title: str) -> str:
                 for case, row in zip(cases, found[1], strict=True)
             ]
             panels.append(
-                (f"{label}: {found[0]}, by {varied}", [side.label for side in sides], swept, found[0] == "chance")
+                (f"{label}: {found[0]}, by {varied[0]}", [side.label for side in sides], swept, found[0] == "chance")
             )
     panels = [panel for panel in panels if len(panel[2]) > 1] or panels
     footnotes = notes(cases, varied)
@@ -42,6 +49,32 @@ def chart(cases: Sequence[Case], varied: str | None, title: str) -> str:
         text(16, height - 16 * (len(footnotes) - at) + 4, note, 'fill="#555"') for at, note in enumerate(footnotes)
     ]
     return picture(title, _WIDTH, height, parts)
+
+
+def heat_chart(maps: Sequence[HeatMap], title: str, footnotes: Sequence[str]) -> str:
+    """The darker the cell, the higher its figure."""
+    left, row_height, top, parts = 110, 26, 0, []
+    width = max(_WIDTH, *(left + 16 + 52 * len(each.columns) for each in maps))
+    for each in maps:
+        cell = min(110, (width - left - 16) / len(each.columns))
+        parts.append(text(16, top + 30, shorten(each.title, 80), 'font-size="16" font-weight="bold"'))
+        parts.append(text(left + cell * len(each.columns) / 2, top + 54, shorten(each.across, 60), _CENTRED + _FAINT))
+        parts.append(text(left - 8, top + 74, shorten(each.down, 16), 'text-anchor="end"' + _FAINT))
+        for at, label in enumerate(each.columns):
+            parts.append(text(left + cell * (at + 0.5), top + 74, shorten(label, int(cell / 7)), _CENTRED))
+        top += 82
+        for label, row in zip(each.rows, each.cells, strict=True):
+            parts.append(text(left - 8, top + 17, shorten(label, 14), 'text-anchor="end"'))
+            for at, (figure, share) in enumerate(row):
+                box = f'x="{left + cell * at:.1f}" y="{top}" width="{cell - 1:.1f}" height="{row_height - 1}"'
+                parts.append(f'<rect {box} fill="#174a80" fill-opacity="{0.04 + 0.96 * share:.2f}"/>')
+                parts.append(
+                    text(left + cell * (at + 0.5), top + 17, figure, _CENTRED + ' fill="#fff"' * (share > 0.6))
+                )
+            top += row_height
+    for note in (shorten(title, 95), *footnotes):
+        parts.append(text(16, (top := top + 18) + 6, note, _FAINT))
+    return picture(title, width, top + 22, parts)
 
 
 def picture(title: str, width: int, height: int, parts: Sequence[str]) -> str:

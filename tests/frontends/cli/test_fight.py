@@ -3,7 +3,6 @@
 import csv
 import io
 import json
-import weakref
 import xml.etree.ElementTree as xml
 
 import pytest
@@ -11,9 +10,6 @@ import pytest
 import rulewright
 from fighting import BRAWL, SKIRMISH, encounter
 from helpers import HEAD, cli, fails, source
-from rulewright.analysis.fights import simulation
-from rulewright.analysis.fights.automaton import Automaton
-from rulewright.api.fights import workers as fight_workers
 from rulewright.api.fights.studies import study_fight, watch_fight
 
 DUEL = "ruleset: brawl.yaml\nsides:\n  heroes: {Ada: {health: 1}}\n  orcs: {Orc: {health: 1, copies: 1}}\n"
@@ -81,15 +77,6 @@ def test_a_fight_that_no_one_wins_is_not_called_even(files):
     assert "the odds are always with the heroes" in cli("fight duel.yaml --vary edge=0..2").out
 
 
-def test_a_sweep_keeps_only_the_automaton_that_it_is_using(files, monkeypatch):
-    monkeypatch.setattr(simulation, "_WORTH_FREEING", 0)
-    made, alive, start = weakref.WeakSet(), [], Automaton.__init__
-    monkeypatch.setattr(Automaton, "__init__", lambda self, fight: made.add(self) or start(self, fight))
-    for runs in (None, 5):
-        study_fight("duel.yaml", runs=runs, vary="Orc.copies=1..2", progress=lambda _: alive.append(len(made)))
-    assert max(alive) == 1
-
-
 def test_a_house_rule_for_the_bare_system_goes_on_top_of_the_kit():
     by_name, stacked = (
         study_fight("only-war-ambush", versus=each, runs=10, seed=1).cases[0].odds
@@ -144,25 +131,10 @@ def test_an_encounter_is_taken_from_where_it_stands_and_is_not_changed(files, fo
     assert heroes() == 1 and "already over" in cli("encounter e.json fight").out
 
 
-def test_a_seed_gives_the_same_figures_on_any_number_of_cores(monkeypatch):
-    received, started = [], fight_workers._started
-
-    def waited_for(*given):
-        futures = started(*given)
-        received.extend(each.result() for each in futures.values())
-        return futures
-
-    monkeypatch.setattr(fight_workers, "_SECONDS_TO_START", 1e-9)
-    monkeypatch.setattr(fight_workers, "_started", waited_for)
-    asked = {"vary": "Ork.copies=1..2", "runs": 200, "seed": 5, "of": ["Kell.weapon", "Kell.armour"]}
-    alone, shared = (json.dumps(study_fight("only-war-ambush", cores=cores, **asked).to_json()) for cores in (1, 2))
-    assert len(received) == 5 and alone == shared
-
-
 def test_progress_counts_the_fights_and_can_stop_them(files):
     done = []
     study_fight("duel.yaml", runs=300, vary="Orc.copies=1..2", progress=done.append, cores=1)
-    assert done == sorted(done) and len(done) > 5 and done[-1] == 600
+    assert done == sorted(done) and len(done) > 1 and done[-1] == 600
 
     def stop(_):
         raise KeyboardInterrupt
@@ -209,7 +181,6 @@ def test_a_fault_says_which_fight_to_watch(step, code, words, asked):
         (DUEL, "--vary Ork.copies=1..2", 'did you mean "Orc.copies"?'),
         (DUEL + "options: {egde: 1}", "", 'duel.yaml:5:11: error: test has no option "egde"'),
         (DUEL, "--vary skill=1..2", "say whose skill to vary, as in Orc.skill"),
-        (DUEL, "--vary Orc.copies=1..2 --vary Ada.skill=1..2", "--vary can be given only once"),
         (DUEL, "--vary Orc.copies=5..2", "a rising range"),
         (DUEL, "--vary Orc.copies=5000", "from 0 to 999"),
         (DUEL, "--vary Orc.copies=1..2 --watch 1", "give vary one value"),

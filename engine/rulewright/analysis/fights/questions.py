@@ -22,7 +22,7 @@ from rulewright.language.values import Value, Who
 from rulewright.play.answers import Answers, needed_for_odds
 from rulewright.play.pauses import in_hand_candidates
 
-from .naming import named_by
+from .naming import members, on_sides
 
 
 class Habit(NamedTuple):
@@ -210,11 +210,6 @@ def _named(whose: str, sides: Mapping[str, list[str]]) -> tuple[int, list[str]]:
     everyone = [name for names in sides.values() for name in names]
     if not whose:
         return 0, everyone
-    if names := named_by(whose, everyone):
-        return 3 if match_name(whose, names) else 2, names
-    if side := match_name(whose, sides):
-        return 1, sides[side]
-    side, _, who = whose.partition(".")
-    if names := named_by(who, sides.get(match_name(side, sides) or "", [])):
-        return 2, names
+    if names := [name for own in members(whose, sides).values() for name in own]:
+        return 3 if match_name(whose, names) else 2 if on_sides(whose, sides) else 1, names
     raise Fault(f"there is no character or side called {quoted(whose)}", suggest(whose, [*everyone, *sides]))

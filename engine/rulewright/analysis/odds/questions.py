@@ -1,9 +1,11 @@
 """What odds can be asked about: outputs, characters' fields, and expressions over them."""
 
+import ast
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from rulewright.analysis.fights.naming import Sides, members, sides_of
 from rulewright.characters.access import access_of
 from rulewright.characters.parts import Access
 from rulewright.characters.roster import named_in
@@ -12,12 +14,12 @@ from rulewright.compiler.checks.flow import Fact
 from rulewright.compiler.lowering.formulas import lower, lower_test
 from rulewright.compiler.scope import lone_scope
 from rulewright.language.budget import Budget
-from rulewright.language.expressions.evaluation import Expression, call, constant, variable
+from rulewright.language.expressions.evaluation import Expression, Tree, call, constant, variable
 from rulewright.language.fields import ANY, CHARACTER, Field, Type
 from rulewright.language.inputs import match_name
 from rulewright.language.nodes import lone_text
 from rulewright.language.primitives import CAST, Assign, Block, Routine
-from rulewright.language.problems import Error, Fault, quoted, suggest
+from rulewright.language.problems import Error, Fault, folded, quoted, suggest
 from rulewright.language.program import Program
 from rulewright.language.values import Value, Who
 from rulewright.play.runs import Task
@@ -52,7 +54,7 @@ class Question(NamedTuple):
             odds = exact_odds(self.task, answers, outputs, self.given, self.narrowed)
         else:
             odds = simulated_odds(self.task, answers, outputs, simulate, seed, progress, self.given)
-        odds._headings = dict(self.headings)
+        odds.headings, odds.warnings = dict(self.headings), list(self.task.warnings)
         return odds
 
 
@@ -92,12 +94,12 @@ def procedure_question(
         known = {_as_name(name): (Who(name), CHARACTER) for name in scene.cast.characters}
         if task:
             known |= {name: (value, task.routine.inputs[name].type) for name, value in task.inputs.items()}
-        asking = _Asking(program, scene.outputs, known)
+        asking = _Asking(program, scene.outputs, known, sides_of(scene.cast))
         asking.ask(of, given, scene.watch)
         if not asking.names and scene.cast.characters:
             name, fields = next(iter(scene.cast.characters)), program.characters.sheet
             raise Error(f"say what the odds should be of, as in {name}.{next(reversed(fields), 'conditions')}")
-        question = asking.question(scene.task(), scene.outputs)
+        question = asking.question(scene.task()._replace(warnings=task.warnings if task else ()), scene.outputs)
         if len(scene.cast.characters) < 2:
             return question
         return _narrowing(question, task, asking.subjects(scene.cast), before_waiting if wait is not None else None)
@@ -134,7 +136,7 @@ def dice_question(task: Task, of: Any, given: object) -> Question:
         raise Fault(f"there is no output {quoted(text)}", suggest(text, task.routine.outputs), "unknown-name")
 
     with Budget(task.program.limits):
-        asking = _Asking(task.program, task.routine.outputs, {})
+        asking = _Asking(task.program, task.routine.outputs, {}, {})
         asking.ask(of, given, find)
         return asking.question(task, task.routine.outputs)
 
@@ -148,6 +150,11 @@ def _owners(path: str, cast: Cast) -> tuple[str, ...]:
     return tuple(name for name in cast.characters if path.startswith(f"{name}."))
 
 
+def _sum(terms: Sequence[Tree]) -> Tree:
+    half = len(terms) // 2
+    return ast.BinOp(_sum(terms[:half]), ast.Add(), _sum(terms[half:])) if half else terms[0]
+
+
 def _as_name(character: str) -> str:
     return re.sub(r"\W+", "_", character)
 
@@ -155,8 +162,10 @@ def _as_name(character: str) -> str:
 class _Asking:
     """Turns `of` and `given` into steps that follow a task's own, each of which sets one more output."""
 
-    def __init__(self, program: Program, outputs: Mapping[str, Field], known: Mapping[str, tuple[Value, Type]]) -> None:
-        self.program = program
+    def __init__(
+        self, program: Program, outputs: Mapping[str, Field], known: Mapping[str, tuple[Value, Type]], sides: Sides
+    ) -> None:
+        self.program, self.sides, self._all_outputs = program, sides, outputs
         self.outputs = dict(outputs)
         self.known = {name: each for name, each in known.items() if name not in outputs}
         self.names: list[str] = []
@@ -182,6 +191,8 @@ class _Asking:
         try:
             return find(text)
         except Fault as unknown:
+            if total := self._total(text.strip(), find):
+                return total
             try:
                 return self._add(text.strip(), text.strip())
             except Error:
@@ -189,7 +200,46 @@ class _Asking:
                     raise unknown.as_error() from None
                 raise
 
+    def _total(self, text: str, find: Callable[[str], str]) -> str | None:
+        """`party.health` adds up a side's, or all the copies' of one. A yes counts as 1."""
+        for at in reversed([at for at, letter in enumerate(text) if letter == "."]):
+            if _LOOKS_LIKE_A_NAME.fullmatch(text) and (chosen := members(text[:at], self.sides)):
+                names = [name for each in chosen.values() for name in each]
+                try:
+                    parts = [find(name + text[at:]) for name in names]
+                except Fault as fault:
+                    raise fault.as_error() from None
+                found = self._all_outputs[parts[0]].type
+                if found.kind not in ("integer", "number", "boolean") or found.optional:
+                    raise Error(f"{text} cannot be added up, since it is {found}; ask of one, as in {parts[0]}")
+                terms = [
+                    ast.IfExp(variable(e), constant(1), constant(0)) if found.kind == "boolean" else variable(e)
+                    for e in parts
+                ]
+                self.steps += (Assign(text, Expression(_sum(terms))),)
+                self.added[text], self._subjects[text] = Field(ANY), tuple(names)
+                return text
+        return None
+
     def _add(self, name: str, text: str) -> str:
+        """As it was typed; or, failing that, with labels read as the names that they stand for."""
+        try:
+            return self._add_as_written(name, text)
+        except Error:
+            if (respelt := self._with_labels_read(text)) == text:
+                raise
+        return self._add_as_written(name, respelt)
+
+    def _with_labels_read(self, text: str) -> str:
+        fields = {**self.program.characters.sheet, **{key: Field(each[1]) for key, each in self.known.items()}}
+        own = {**fields, **self.outputs}
+        names = {folded(self.program.label_of(key, each)): key for key, each in own.items()}
+        names |= {folded(key): key for key in own}
+        spellings = "|".join(re.escape(each).replace("_", "[ _]") for each in sorted(names, key=len, reverse=True))
+        pattern = rf"""'[^']*'|"[^"]*"|(?<!\w)({spellings})(?![\w(])"""
+        return re.sub(pattern, lambda found: names.get(folded(found[1] or ""), found[0]), text, flags=re.IGNORECASE)
+
+    def _add_as_written(self, name: str, text: str) -> str:
         routine = Routine(name, {}, {})
         with lone_scope(self.program, routine) as scope:
             for each, (_, declared) in self.known.items():

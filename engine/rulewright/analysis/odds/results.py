@@ -19,7 +19,7 @@ from rulewright.language.values import Record, TableRow, Value, Who, as_text, fr
 Chances = dict[Any, Fraction]
 GIVEN = "$given"
 """The output that tells whether a run is one of those that are counted."""
-_Z95 = 1.959964
+Z95 = 1.959964
 
 
 class ChanceJson(TypedDict):
@@ -72,6 +72,7 @@ class OddsJson(TypedDict):
     questions: dict[str, AnswerTakenJson]
     estimate: NotRequired[EstimateJson]
     given: NotRequired[GivenJson]
+    warnings: NotRequired[list[str]]
 
 
 class Given(NamedTuple):
@@ -94,8 +95,8 @@ class Heading(NamedTuple):
 
 def wilson_interval(chance: float, runs: int) -> list[float]:
     """The 95% interval of a share of so many runs. Wilson's stays honest near 0 and 1."""
-    margin = _Z95 * math.sqrt(max(0.0, chance * (1 - chance)) / runs + _Z95**2 / (4 * runs**2))
-    low, high = ((chance + _Z95**2 / (2 * runs) + side) / (1 + _Z95**2 / runs) for side in (-margin, margin))
+    margin = Z95 * math.sqrt(max(0.0, chance * (1 - chance)) / runs + Z95**2 / (4 * runs**2))
+    low, high = ((chance + Z95**2 / (2 * runs) + side) / (1 + Z95**2 / runs) for side in (-margin, margin))
     return [low if chance > 0 else 0.0, high if chance < 1 else 1.0]
 
 
@@ -159,7 +160,9 @@ class Odds(Mapping[str, Chances]):
         self.runs = runs
         self.seed = seed
         self.given = given
-        self._headings = {name: Heading(name.replace("_", " ")) for name in chances}
+        self.warnings: list[str] = []
+        """About what was typed, such as a d66 that is rolled as one die."""
+        self.headings = {name: Heading(name.replace("_", " ")) for name in chances}
 
     def __getitem__(self, output: str) -> Chances:
         if (name := match_name(output, self._chances)) is None:
@@ -201,14 +204,14 @@ class Odds(Mapping[str, Chances]):
     def _runs_counted(self) -> int:
         return int((self.runs or 1) * (self.given.chance if self.given else 1))
 
-    def _interval(self, chance: Fraction | float) -> list[float]:
+    def interval(self, chance: Fraction | float) -> list[float]:
         return wilson_interval(float(chance), self._runs_counted)
 
-    def _mean_interval(self, output: str, mean: Fraction) -> list[float]:
+    def mean_interval(self, output: str, mean: Fraction) -> list[float]:
         chances = self._numbers(output)
         share = sum(chances.values())
         variance = sum(chance * (value - mean) ** 2 for value, chance in chances.items()) / share
-        margin = _Z95 * math.sqrt(variance / max(1, self._runs_counted * share - 1))
+        margin = Z95 * math.sqrt(variance / max(1, self._runs_counted * share - 1))
         return [float(mean) - margin, float(mean) + margin]
 
     def to_json(self) -> OddsJson:
@@ -219,13 +222,15 @@ class Odds(Mapping[str, Chances]):
             "questions": to_json(self.questions),
         }
         if self.runs:
-            interval = self._interval(self.refused)
+            interval = self.interval(self.refused)
             described["estimate"] = {"runs": self.runs, "seed": self.seed or 0, "refused_interval": interval}
         if self.given:
             expression, chance = self.given
             described["given"] = {"expression": expression, "chance": float(chance), "exact": self._exactly(chance)}
             if self.runs:
                 described["given"]["interval"] = wilson_interval(float(chance), self.runs)
+        if self.warnings:
+            described["warnings"] = list(self.warnings)
         return described
 
     def _exactly(self, chance: Fraction) -> str | None:
@@ -239,7 +244,7 @@ class Odds(Mapping[str, Chances]):
             if mean is not None and value is not None and not isinstance(value, bool):
                 row["at_least"], at_least = float(at_least), at_least - chance
             if self.runs:
-                row["interval"] = self._interval(chance)
+                row["interval"] = self.interval(chance)
             rows.append(row)
         described: OutputOddsJson = {
             "mean": None if mean is None else float(mean),
@@ -247,7 +252,7 @@ class Odds(Mapping[str, Chances]):
             "chances": rows,
         }
         if self.runs and mean is not None:
-            described["mean_interval"] = self._mean_interval(name, mean)
+            described["mean_interval"] = self.mean_interval(name, mean)
         return described
 
 

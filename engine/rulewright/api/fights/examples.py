@@ -5,12 +5,12 @@ from fractions import Fraction
 from typing import Any
 
 from rulewright.analysis.fights.fight import DEFAULT_ROUNDS, Fight, Start
-from rulewright.analysis.fights.odds import DEFAULT_RUNS, solved
 from rulewright.analysis.fights.results import FightOdds
-from rulewright.analysis.fights.simulation import Simulation
 from rulewright.analysis.odds.results import Odds
 from rulewright.play.fight_examples import fight_figure
 from rulewright.play.runs import Task
+
+from .odds import Session, Trial
 
 _SEED = 1
 _ROUNDING = Fraction(1, 10**9)
@@ -22,8 +22,9 @@ def fight_example_odds(task: Task, answers: Any, outputs: Sequence[str]) -> Odds
     assert cast is not None
     watched = [name for name in outputs if not fight_figure(cast, name)]
     fight = Fight(program, cast, Start(), DEFAULT_ROUNDS, answers, watched)
-    found = solved(fight, exact=False, seed=_SEED)
-    found = found or FightOdds(fight, Simulation(fight, _SEED).tally(range(1, DEFAULT_RUNS + 1)), DEFAULT_RUNS, _SEED)
+    with Session(program.limits, None, _SEED, False, None, 1) as session:
+        found = session.bare_odds(Trial(fight), session.runs)
+    assert isinstance(found, FightOdds)
     yes_or_no = {f"wins.{side}": chance for side, chance in found.wins.items()}
     yes_or_no |= {f"out.{name}": chance for name, chance in found.out.items()}
     yes_or_no |= {"draw": found.draw, "undecided": found.undecided}

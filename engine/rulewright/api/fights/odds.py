@@ -1,52 +1,134 @@
 """The odds of fights that have been set up: solved where that is quick, and otherwise played."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
+from contextlib import ExitStack
+from typing import Any
 
+from rulewright.analysis.fights.fight import Day, Fight
 from rulewright.analysis.fights.odds import DEFAULT_RUNS, FIRST_FEW, solved
-from rulewright.analysis.fights.results import FightOdds
-from rulewright.analysis.fights.simulation import Simulation
+from rulewright.analysis.fights.results import DayOdds, FightOdds
+from rulewright.analysis.fights.simulator import Simulator
+from rulewright.analysis.fights.studies import Found
 from rulewright.analysis.fights.tally import Tally
+from rulewright.api.encounters.encounter import Encounter, history_of
 from rulewright.api.rulesets import Progress
 from rulewright.language.dice.supply import Supply
 from rulewright.language.limits import Limits, exceeded
 from rulewright.language.problems import Error
 
-from .workers import Batch, Setup, play_all
+from .setups import Terms, of_encounter
+
+_FIRST_ESTIMATE, _SHARPER = 200, 3
 
 
-def odds_of(
-    setups: Sequence[Setup], runs: int | None, seed: int | None, exact: bool, progress: Progress, cores: int | None
-) -> list[FightOdds]:
-    """Once one is too large to solve, the rest are played too. A solved one has a seed only for watching."""
-    _check(runs, exact, cores, limits := setups[0].ruleset._program.limits)
-    solving_seed, seed = 1 if seed is None else seed, chosen_seed(seed, limits)
-    fights, planned = [each.fight() for each in setups], runs or DEFAULT_RUNS
-    found: list[FightOdds] = []
+class Trial:
+    """The fights of one setup that have been played so far."""
 
-    def report(played: int) -> None:
-        if progress:
-            progress(planned * len(found) + played)
+    def __init__(self, subject: Fight | Day) -> None:
+        self.subject = subject
+        self.tallies: list[Tally] = []
+        self.solution: Tally | None = None
 
-    for fight in fights:
-        odds = None if runs else solved(fight, exact, solving_seed)
-        if odds is None:
-            simulation, few = Simulation(fight, seed), min(planned, FIRST_FEW)
-            tally = simulation.tally(range(1, few + 1))
-            if runs or tally.unwon[True] < few:
-                break
-            odds = FightOdds(fight, tally, few, seed)
-            simulation.forget()
-        found.append(odds)
-        report(0)
-    else:
-        return found
-    (first, *others), left = setups[len(found) :], fights[len(found) :]
-    batches = [Batch(first, range(few + 1, planned + 1), tally)]
-    for setup, each in zip(others, left[1:], strict=True):
-        batches.append(Batch(setup, range(1, planned + 1), Tally(each.sides, len(each.watched))))
-    report(few)
-    play_all(batches, seed, cores, lambda played: report(few + played), simulation)
-    return found + [FightOdds(each, batch.tally, planned, seed) for each, batch in zip(left, batches, strict=True)]
+    @property
+    def played(self) -> int:
+        return self.tallies[0].played if self.tallies else 0
+
+
+class Session(ExitStack):
+    """Plays and solves for one question, on the same dice throughout. `progress` is told how many fights are done."""
+
+    def __init__(
+        self, limits: Limits, runs: int | None, seed: int | None, exact: bool, progress: Progress, cores: int | None
+    ) -> None:
+        super().__init__()
+        _check(runs, exact, cores, limits)
+        self.runs, self.seed, self.done = runs or DEFAULT_RUNS, chosen_seed(seed, limits), 0
+        self._asked_for, self._exact, self._progress, self._cores = runs, exact, progress, cores
+        self._solving = runs is None
+        self._solving_seed = 1 if seed is None else seed
+        """A solved fight prints the same each time."""
+        self._simulators: dict[int, Simulator] = {}
+
+    def simulator(self, seed: int) -> Simulator:
+        if seed not in self._simulators:
+            self._simulators[seed] = self.enter_context(Simulator(seed, self._cores, self._count))
+        return self._simulators[seed]
+
+    def _count(self, played: int) -> None:
+        self.done += played
+        if self._progress:
+            self._progress(self.done)
+
+    @property
+    def warnings(self) -> list[str]:
+        return [each.warning for each in self._simulators.values() if each.warning]
+
+    def play(self, trial: Trial, runs: int) -> Found:
+        """Plays on until there are so many."""
+        subject, simulator, numbers = trial.subject, self.simulator(self.seed), range(trial.played + 1, runs + 1)
+        if numbers:
+            more = simulator.day(subject, numbers) if isinstance(subject, Day) else [simulator.tally(subject, numbers)]
+            for tally, added in zip(trial.tallies, more, strict=False):
+                tally.merge(added)
+            trial.tallies = trial.tallies or list(more)
+        if isinstance(subject, Day):
+            return DayOdds(subject, trial.tallies, self.seed)
+        return FightOdds(subject, trial.tallies[0], trial.played, self.seed)
+
+    def _solve(self, trial: Trial) -> Tally | None:
+        """Once one fight is too large to solve, no other is tried."""
+        if isinstance(trial.subject, Day):
+            if self._exact:
+                raise Error("a day is always played, never solved, so leave out exact")
+        elif self._solving and not trial.solution:
+            trial.solution = solved(trial.subject, self._exact, self._solving_seed)
+            self._solving = trial.solution is not None
+        return trial.solution
+
+    def _as_solved(self, trial: Trial, solution: Tally, sampled: bool) -> FightOdds:
+        """Who did what is found only by playing."""
+        fight = trial.subject
+        assert isinstance(fight, Fight)
+        sample = self.simulator(self._solving_seed).tally(fight, range(1, self.runs + 1)) if sampled else None
+        return FightOdds(fight, solution, None, self._solving_seed, sample)
+
+    def sharpening(self, trial: Trial, gradually: bool = False) -> Iterator[Found]:
+        """Its odds; and `gradually`, rougher ones on the way."""
+        end, runs = self.done + self.runs - trial.played, _FIRST_ESTIMATE
+        if gradually and not self._exact and runs < self.runs:
+            yield self.play(trial, runs)
+        if solution := self._solve(trial):
+            odds: Found = self._as_solved(trial, solution, sampled=not self._exact)
+        elif not self._asked_for and _never_ends(few := self.play(trial, FIRST_FEW)):
+            odds = few
+        else:
+            while gradually and (runs := _SHARPER * runs) < self.runs:
+                yield self.play(trial, runs)
+            odds = self.play(trial, self.runs)
+        self._count(max(0, end - self.done))
+        yield odds
+
+    def bare_odds(self, trial: Trial, runs: int) -> Found:
+        """Solved with no fight played beside it, or else from so many."""
+        solution = self._solve(trial)
+        return self._as_solved(trial, solution, sampled=False) if solution else self.play(trial, runs)
+
+    def odds(self, trial: Trial) -> Found:
+        return next(self.sharpening(trial))
+
+
+def _never_ends(odds: Found) -> bool:
+    return isinstance(odds, FightOdds) and odds.undecided == 1
+
+
+def encounter_odds(
+    encounter: Encounter, runs: Any, seed: Any, terms: Terms, exact: bool, progress: Progress, cores: int | None
+) -> FightOdds:
+    program = history_of(encounter).program
+    with Session(program.limits, runs, seed, exact, progress, cores) as session:
+        odds = session.odds(Trial(of_encounter(encounter, program, (), terms).subject))
+    assert isinstance(odds, FightOdds)
+    return odds
 
 
 def _check(runs: object, exact: bool, cores: object, limits: Limits) -> None:

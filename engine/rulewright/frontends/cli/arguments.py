@@ -84,11 +84,3 @@ def names_a_ruleset(words: Sequence[str]) -> bool:
         raise Error(f'say which of its procedures or tables; "rulewright show {words[0]}" lists them')
     named = len(words) > 1 and re.fullmatch(r"[^\W\d][\w -]*", words[1]) and words[1] not in ("if", "and", "or", "in")
     return bool(named) and not re.search(r"[-+*/(,<>=]$", words[0]) and words[1] != "not"
-
-
-def warn_about(expression: str) -> None:
-    """Such as that a d66 is seldom meant as one die."""
-    from rulewright.play.tasks import expression_task
-
-    for warning in expression_task(expression, DEFAULT_LIMITS).program.warnings:
-        complain(f"warning: {warning.message}; {warning.hint}", "yellow")

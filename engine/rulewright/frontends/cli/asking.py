@@ -1,8 +1,7 @@
 """What the commands for odds and for fights share."""
 
-import re
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 import click
@@ -19,20 +18,6 @@ def once(flag: str, metavar: str, help: str) -> Decorator:
         return values[0] if values else None
 
     return click.option(flag, metavar=metavar, help=help, multiple=True, callback=only)
-
-
-def split_at_commas(listings: Iterable[str]) -> list[str]:
-    """A comma inside brackets or quotes splits nothing."""
-    items = []
-    for listing in listings:
-        start = depth = 0
-        for found in re.finditer(r"""(?<!\w)'[^']*'|"[^"]*"|[][(),]""", listing):
-            depth += (found[0] in ("(", "[")) - (found[0] in (")", "]"))
-            if found[0] == "," and not depth:
-                items.append(listing[start : found.start()].strip())
-                start = found.end()
-        items.append(listing[start:].strip())
-    return [each for each in items if each]
 
 
 @contextmanager

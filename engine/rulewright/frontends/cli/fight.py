@@ -1,6 +1,10 @@
 """fight, and the flags that `encounter FILE fight` shares with it"""
 
+import sys
+import time
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -9,21 +13,37 @@ import click
 from rulewright.language.problems import printable
 
 from . import arguments
-from .asking import once, progress_bar, split_at_commas
-from .terminal import paint, print_json, say, say_painted
+from .asking import once, progress_bar
+from .terminal import complain, paint, print_json, say, say_painted
 
 if TYPE_CHECKING:
     from rulewright.api.fights.studies import FightStudy, Subject
     from rulewright.reports.fight_stories import FightStory
+    from rulewright.reports.fights import Block
 
+_BAR = 20
+_LONG = 2
+"""In seconds."""
+
+habit_flag = click.option(
+    "--when", multiple=True, metavar="NAME=TEST", help="Answer a question by a test, as in spend='harm >= 5'."
+)
 fight_flags = arguments.together(
-    once("--versus", "RULESET", "Compare with the same fight under this ruleset or house rule."),
-    once("--vary", "Ork.copies=3..8", "Sweep a number of copies, a sheet field or an option."),
+    click.option("--set", "changes", multiple=True, metavar="Ogre.hp=90", help="Change it, for this question only."),
+    click.option("--versus", multiple=True, metavar="WHAT", help="Compare with another ruleset, or with a change."),
+    click.option(
+        "--vary",
+        multiple=True,
+        metavar="Ork.copies=3..8",
+        help="Sweep copies, a field or an option. Twice makes a grid.",
+    ),
+    once("--target", "SIDE=70%", "With one --vary, find the value that comes nearest to this chance."),
     click.option("--of", multiple=True, metavar="Ada.health", help="Add how a field or a condition stands at the end."),
     click.option("--watch", type=int, metavar="N", help="Tell fight number N of this seed, blow by blow."),
     click.option(
         "--answer", "answers", multiple=True, metavar="NAME=VALUE", help="Answer a question; or Ada.NAME, or SIDE.NAME."
     ),
+    habit_flag,
     click.option("--exact", is_flag=True, help="Solve it, or say that it cannot be. Never estimate."),
     click.option("--runs", type=int, metavar="N", help="Play it N times, even if it could be solved."),
     arguments.seed_flag,
@@ -40,8 +60,11 @@ fight_flags = arguments.together(
 class Fighting:
     """The flags of a command that gives a fight's odds."""
 
-    versus: str | None
-    vary: str | None
+    changes: tuple[str, ...]
+    versus: tuple[str, ...]
+    vary: tuple[str, ...]
+    target: str | None
+    when: tuple[str, ...]
     of: tuple[str, ...]
     watch: int | None
     answers: tuple[str, ...]
@@ -56,40 +79,47 @@ class Fighting:
     root: str | None
 
     def report(self, subject: "Subject", title: str) -> None:
-        from rulewright.api.fights import studies
+        from rulewright.analysis.odds.sweeps import split_at_commas
+        from rulewright.api.fights.studies import Inquiry, names_a_ruleset
         from rulewright.api.rulesets import load
 
-        shared: dict[str, Any] = {
-            "versus": None if self.versus is None else load(self.versus, root=self.root),
-            "vary": self.vary,
-            "seed": self.seed,
-            "rounds": self.rounds,
-            "answers": arguments.read_answers(self.answers),
-        }
+        if self.watch is not None and (self.as_csv or self.svg_file or self.target):
+            raise click.UsageError("--watch tells one fight, so it has no --csv, --svg or --target")
+        inquiry = Inquiry(
+            subject,
+            set=self.changes,
+            when=self.when,
+            versus=[
+                load(each, root=self.root) if names_a_ruleset(each) else each for each in dict.fromkeys(self.versus)
+            ],
+            vary=list(dict.fromkeys(self.vary)),
+            target=self.target,
+            rounds=self.rounds,
+            answers=arguments.read_answers(self.answers),
+            of=split_at_commas(self.of),
+        )
+        for note in (told := inquiry.notes):
+            complain(f"note: {note}", "yellow")
         if self.watch is not None:
-            if self.as_csv or self.svg_file:
-                raise click.UsageError("--watch tells one fight, so it has no --csv or --svg")
-            self._tell(studies.watch_fight(subject, self.watch, **shared))
+            self._tell(inquiry.story(self.watch, self.seed))
             return
-        of = split_at_commas(self.of)
-        with progress_bar("Fighting", studies.fights_planned(self.vary, bool(self.versus), self.runs)) as progress:
-            study = studies.study_fight(
-                subject, runs=self.runs, exact=self.exact, of=of, progress=progress, cores=self.cores, **shared
+        with progress_bar("Fighting", inquiry.planned(self.runs)) as progress:
+            study = inquiry.study(
+                self.runs, self.seed, self.exact, progress, self.cores, _rows() if self.vary else None
             )
+        for note in (each for each in study.notes if each not in told):
+            complain(f"note: {note}", "yellow")
         self._print(study, title)
 
     def _print(self, study: "FightStudy", title: str) -> None:
-        from rulewright.reports import fight_charts, fights
+        from rulewright.reports import fight_charts, fight_tables, fights
 
         if self.as_json:
             print_json(study.to_json() if self.vary or self.versus else study.all_odds[0].to_json())
         elif self.as_csv:
-            say(fights.as_csv(study).rstrip("\n"))
+            say(fight_tables.as_csv(study).rstrip("\n"))
         else:
-            for line in filter(None, [fights.heading(study)]):
-                say(line)
-            _say_grid(*fights.grid(study))
-            say("\n" + "\n".join(fights.summary(study)))
+            say_blocks(fights.blocks(study))
         if self.svg_file:
             Path(self.svg_file).write_text(fight_charts.chart(study, title), encoding="utf-8")
 
@@ -111,11 +141,45 @@ class Fighting:
             raise story.error
 
 
-def _say_grid(header: list[str], rows: list[list[str]]) -> None:
-    lines = [[printable(cell).replace("\n", " ") for cell in row] for row in ([header] if header else []) + rows]
+def _rows() -> Callable[["FightStudy"], None]:
+    """Once the work has proved long, shows each row beside the progress. They stay if it is stopped."""
+    from rulewright.reports.fights import row_in_words
+
+    began, shown = time.monotonic(), set[int]()
+
+    def show(study: "FightStudy") -> None:
+        for case in study.cases if time.monotonic() - began > _LONG else ():
+            if id(case.odds[0]) not in shown:
+                shown.add(id(case.odds[0]))
+                print(printable(row_in_words(study, case)), file=sys.stderr, flush=True)
+
+    return show
+
+
+def say_blocks(blocks: Sequence["Block"]) -> None:
+    for number, block in enumerate(blocks):
+        if number:
+            say()
+        if isinstance(block, list):
+            say("\n".join(block))
+        else:
+            _say_table(*block)
+
+
+def _say_table(title: str, header: list[str], rows: list[list[str]], bars: Sequence[float]) -> None:
+    """Each column of figures is lined up on where its first number ends."""
+    lines = [[printable(cell).replace("\n", " ") for cell in row] for row in rows]
+    for at in range(1, len(lines[0])):
+        widest = max(len(row[at].partition(" ")[0]) for row in lines)
+        for row in lines:
+            row[at] = " " * (widest - len(row[at].partition(" ")[0])) + row[at]
+    lines = [[printable(cell).replace("\n", " ") for cell in header]] * bool(header) + lines
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    for number, (*cells, bar) in enumerate(lines):
-        text = "".join(cell.ljust(width + 2) for cell, width in zip(cells, widths, strict=False))
+    drawn = [""] * bool(header) + ["█" * round(_BAR * each) for each in bars]
+    if title:
+        say(f"{title}:")
+    for number, (cells, bar) in enumerate(zip_longest(lines, drawn, fillvalue="")):
+        text = "".join(cell.ljust(width + 2) for cell, width in zip(cells, widths, strict=True))
         text = text if bar else text.rstrip()
         say_painted(paint(text, dim=True) if header and not number else text, paint(bar, fg="cyan") if bar else "")
 
@@ -125,7 +189,7 @@ def _say_grid(header: list[str], rows: list[list[str]]) -> None:
 @arguments.option_flag
 @fight_flags
 def fight(name: str, options: tuple[str, ...], **flags: Any) -> None:
-    """Give the odds of a whole fight: who wins, who falls, and how long it takes.
+    """Give the odds of a fight, or a day of them: who wins, who falls, and who does what.
 
     A FIGHT is a file with a ruleset and sides, or a bundled one such as only-war-ambush (see "list").
     """

@@ -3,27 +3,29 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypedDict
+from typing import Any, NotRequired, TypedDict
 
 import click
 
 from rulewright.analysis.odds.comparison import ComparisonJson
 from rulewright.analysis.odds.comparison import compare as compare_odds
 from rulewright.analysis.odds.results import Odds, OddsJson
-from rulewright.analysis.odds.sweeps import read_sweep
+from rulewright.analysis.odds.sweeps import cells, read_sweeps, split_at_commas
 from rulewright.api import rulesets as api
+from rulewright.characters.changes import Change, change_of, outcome
+from rulewright.language.budget import Budget
 from rulewright.language.inputs import match_name
-from rulewright.language.problems import Error, quoted
-from rulewright.language.values import as_text, to_json
-from rulewright.play.tasks import find_either
+from rulewright.language.problems import Error, Fault, quoted
+from rulewright.language.values import Who, as_text, to_json
+from rulewright.play.tasks import find_either, make_task
 from rulewright.reports import odds_tables, svg
 from rulewright.reports.figures import Side
 from rulewright.reports.odds_tables import Case
 
 from . import arguments
 from .arguments import names_a_ruleset, read_answers, read_pairs
-from .asking import once, progress_bar, split_at_commas
-from .terminal import print_json, say, say_columns
+from .asking import progress_bar
+from .terminal import complain, print_json, say, say_columns
 
 Ask = Callable[..., Odds]
 
@@ -44,7 +46,9 @@ asking_flags = arguments.together(
 _ruleset_flags = arguments.together(
     arguments.inputs_flag,
     arguments.option_flag,
-    once("--vary", "NAME=0..10", "Sweep an input or an option over a range or a list."),
+    click.option(
+        "--vary", multiple=True, metavar="NAME=0..10", help="Sweep an input or an option. Twice makes a grid."
+    ),
     asking_flags,
     arguments.root_flag,
 )
@@ -81,7 +85,9 @@ class Asking:
         self.seed = odds.seed  # the same dice for every side, so that a difference is not just noise
         return odds
 
-    def report(self, cases: Sequence[Case], title: str, varied: str | None = None) -> None:
+    def report(self, cases: Sequence[Case], title: str, varied: Sequence[str] = ()) -> None:
+        for warning in dict.fromkeys(each for case in cases for side in case.sides for each in side.odds.warnings):
+            complain(f"warning: {warning}", "yellow")
         if self.svg_file:
             Path(self.svg_file).write_text(svg.chart(cases, varied, title), encoding="utf-8")
         style = "json" if self.as_json else "csv" if self.as_csv else self.style
@@ -107,14 +113,17 @@ class _ComparedJson(ComparisonJson):
 
 class _SweptOddsJson(OddsJson):
     value: Any
+    across: NotRequired[Any]
 
 
 class _SweptComparisonJson(_ComparedJson):
     value: Any
+    across: NotRequired[Any]
 
 
 class _SweepJson(TypedDict):
     vary: str
+    across: NotRequired[str]
     results: list[_SweptOddsJson | _SweptComparisonJson]
 
 
@@ -123,16 +132,20 @@ def _compared(sides: list[Side]) -> _ComparedJson:
     return {**compare_odds(sides[0].odds, sides[1].odds), "sides": described}
 
 
-def _as_json(cases: Sequence[Case], varied: str | None) -> OddsJson | _ComparedJson | _SweepJson:
+def _as_json(cases: Sequence[Case], varied: Sequence[str]) -> OddsJson | _ComparedJson | _SweepJson:
     if not varied:
         return _compared(cases[0].sides) if len(cases[0].sides) > 1 else cases[0].sides[0].odds.to_json()
     results: list[_SweptOddsJson | _SweptComparisonJson] = []
-    for value, sides in cases:
+    for value, sides, across in cases:
         if len(sides) > 1:
             results.append({"value": to_json(value), **_compared(sides)})
         else:
             results.append({"value": to_json(value), **sides[0].odds.to_json()})
-    return {"vary": varied, "results": results}
+        if across is not None:
+            results[-1]["across"] = to_json(across)
+    if len(varied) > 1:
+        return {"vary": varied[0], "across": varied[1], "results": results}
+    return {"vary": varied[0], "results": results}
 
 
 @dataclass
@@ -149,17 +162,39 @@ class _Subject:
         """Each name is an input if the procedure has one so called, and otherwise an option."""
         parts = {"inputs": dict(self.inputs), "options": dict(self.options)}
         for name, value in changes.items():
-            is_option = match_name(name, self.rules._program.options) and not self.takes(name)
+            if (change := change_of(name, value)).sign:
+                name, value = change.path, self._after(change)
+            is_option = match_name(name, api.program_of(self.rules).options) and not self.takes(name)
             values = parts["options" if is_option else "inputs"]
             values[match_name(name, values) or name] = value
         return _Subject(label or self.label, self.rules, self.procedure, **parts)
 
+    def _after(self, change: Change) -> Any:
+        """What `+=` or `-=` makes of an input or an option."""
+        program = api.program_of(self.rules)
+        task = make_task(program, find_either(program, self.procedure, self.inputs), self.inputs, self.options)
+        declared, values = {**program.options, **task.routine.inputs}, {**task.options, **task.inputs}
+        whole, _, part = change.path.partition(".")
+        if task.cast and type(who := values.get(match_name(whole, values) or "")) is Who:
+            declared, values, change = (
+                task.cast.rules.stored,
+                task.cast.character(who).sheet,
+                change._replace(path=part),
+            )
+        try:
+            with Budget(program.limits):
+                return outcome(declared, values, change)
+        except Fault as fault:
+            raise fault.as_error() from None
+
     def takes(self, name: str) -> bool:
-        return bool(match_name(name.partition(".")[0], find_either(self.rules._program, self.procedure, {}).inputs))
+        return bool(
+            match_name(name.partition(".")[0], find_either(api.program_of(self.rules), self.procedure, {}).inputs)
+        )
 
     def without_what_only(self, other: "_Subject") -> "_Subject":
         """An input or an option that a house rule adds means nothing to its base."""
-        own, others = (each.rules._program.options for each in (self, other))
+        own, others = (api.program_of(each.rules).options for each in (self, other))
         inputs = {name: value for name, value in self.inputs.items() if self.takes(name) or not other.takes(name)}
         options = {
             name: value for name, value in self.options.items() if match_name(name, own) or not match_name(name, others)
@@ -170,18 +205,20 @@ class _Subject:
         return self.rules.odds(self.procedure, self.inputs, self.options, **question)
 
 
-def _report(subjects: list[_Subject], vary: str | None, asking: Asking) -> None:
-    varied, values = read_sweep(vary, "armour=0..10 or weapon=1d6,1d8") if vary else (None, [None])
-    cases = []
-    for value in values:
-        here = [each.changed({varied: value}) if varied else each for each in subjects]
+def _report(subjects: list[_Subject], vary: tuple[str, ...], asking: Asking) -> None:
+    sweeps, cases = read_sweeps(vary, "armour=0..10, armour=0..20:5 or weapon=1d6,1d8"), list[Case]()
+    varied = [each.name for each in sweeps]
+    for values in cells(sweeps):
+        here = [each.changed(dict(zip(varied, values, strict=True))) for each in subjects]
         here = [each.without_what_only(other) for each, other in zip(here, reversed(here), strict=True)]
         try:
-            cases.append(Case(value, [Side(each.label, asking.ask(each.odds)) for each in here]))
+            sides = [Side(each.label, asking.ask(each.odds)) for each in here]
+            cases.append(Case(values[0] if values else None, sides, *values[1:]))
         except Error as error:
             if not cases or error.problems:
                 raise
-            raise Error(f"with {varied}={as_text(value)}: {error.message}", error.code) from None
+            setting = " and ".join(f"{name}={as_text(value)}" for name, value in zip(varied, values, strict=True))
+            raise Error(f"with {setting}: {error.message}", error.code) from None
     first = subjects[0]
     given = (f"{name}={value}" for name, value in {**first.inputs, **first.options}.items())
     asking.report(cases, " ".join([first.procedure, *given]), varied)
@@ -194,12 +231,14 @@ def odds(
     words: tuple[str, ...],
     inputs_file: str | None,
     options: tuple[str, ...],
-    vary: str | None,
+    vary: tuple[str, ...],
     root: str | None,
     **flags: Any,
 ) -> None:
     """Give the exact odds of dice, a procedure or a table."""
     asking = Asking(**flags)
+    if asking.given and "=" in words:
+        raise Error('put the whole test in quotes, and write == to compare, as in --given "wounds == 5"')
     if names_a_ruleset(words):
         inputs = read_pairs(words[2:], inputs_file)
         _report([_Subject("", api.load(words[0], root=root), words[1], inputs, read_pairs(options))], vary, asking)
@@ -207,7 +246,6 @@ def odds(
     expression = " ".join(words)
     if vary or options or inputs_file or asking.wait or asking.answers:
         raise Error(f"{quoted(expression)} is an expression, so it has no inputs, options, questions or characters")
-    arguments.warn_about(expression)
     found = asking.ask(lambda answers, wait, **question: api.odds(expression, **question))
     asking.report([Case(None, [Side("", found)])], expression)
 
@@ -221,7 +259,7 @@ def compare(
     versus: tuple[str, ...],
     inputs_file: str | None,
     options: tuple[str, ...],
-    vary: str | None,
+    vary: tuple[str, ...],
     root: str | None,
     **flags: Any,
 ) -> None:
