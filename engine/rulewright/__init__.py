@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from rulewright.analysis.odds.comparison import compare
     from rulewright.analysis.odds.results import Odds
     from rulewright.api.encounters.encounter import Encounter
+    from rulewright.api.fights.advice import advise
     from rulewright.api.fights.studies import study_fight, watch_fight
     from rulewright.api.rulesets import Ruleset, check, load, loads, odds, roll
     from rulewright.language.limits import Limits
@@ -28,6 +29,7 @@ __all__ = [
     "Refused",
     "Result",
     "Ruleset",
+    "advise",
     "check",
     "compare",
     "load",
@@ -42,6 +44,7 @@ _MODULES = {
     ".analysis.fights.results": ["FightOdds"],
     ".analysis.odds.results": ["Odds"],
     ".api.encounters.encounter": ["Encounter"],
+    ".api.fights.advice": ["advise"],
     ".api.fights.studies": ["study_fight", "watch_fight"],
     ".api.rulesets": ["Ruleset", "check", "load", "loads", "odds", "roll"],
     ".language.limits": ["Limits"],

@@ -1,6 +1,13 @@
 """The types of Rulewright's JSON, for editors and type checkers. At run time the values are plain dicts."""
 
-from rulewright.analysis.fights.shapes import FightChance, FightOddsJson, FightStoryJson, FightStudyJson
+from rulewright.analysis.fights.shapes import (
+    AdviceJson,
+    DayOddsJson,
+    FightChance,
+    FightOddsJson,
+    FightStoryJson,
+    FightStudyJson,
+)
 from rulewright.analysis.odds.comparison import ComparisonJson
 from rulewright.analysis.odds.results import ChanceJson, OddsJson, OutputOddsJson
 from rulewright.api.encounters.shapes import EncounterJson, EncounterView, LogEntry
@@ -27,12 +34,14 @@ from rulewright.reports.catalogue import (
 )
 
 __all__ = [
+    "AdviceJson",
     "AnswerNeeded",
     "ChanceJson",
     "CharacterJson",
     "ComparisonJson",
     "ConditionDescription",
     "ConditionJson",
+    "DayOddsJson",
     "DiceNeeded",
     "DoneResult",
     "EncounterJson",

@@ -279,13 +279,10 @@ class Encounter:
         cores: int | None = None,
     ) -> "FightOdds":
         """Who wins from here, if the tactics play everyone. Solved if that is quick. It changes nothing."""
-        from rulewright.analysis.fights.fight import Start
-        from rulewright.api.fights.odds import odds_of
-        from rulewright.api.fights.workers import Setup
+        from rulewright.api.fights.odds import encounter_odds
+        from rulewright.api.fights.setups import Terms
 
-        state = self._history.state
-        setup = Setup(self.ruleset, state.cast, Start(state.ordered, state.acted), rounds, answers, of)
-        return odds_of([setup], runs, seed, exact, progress, cores)[0]
+        return encounter_odds(self, runs, seed, Terms(rounds, answers, of), exact, progress, cores)
 
     def show(self) -> EncounterView:
         """The round, whose turn it is, and each sheet with its modifiers and formulas applied. Ready for JSON."""

@@ -4,7 +4,7 @@ from typing import Literal, NotRequired
 
 from typing_extensions import TypedDict
 
-from rulewright.analysis.fights.shapes import FightOddsJson, FightStoryJson, FightStudyJson
+from rulewright.analysis.fights.shapes import FightStudyJson
 from rulewright.reports.catalogue import RulesetHeading
 from rulewright.reports.charts import ChartJson
 from rulewright.reports.listing import Kind, System
@@ -96,16 +96,10 @@ class UndoReply(EncounterReply):
     message: str
 
 
-class FightReply(TypedDict):
-    """`study` has the odds under each ruleset, for each value of a sweep. `fight` is the first of them."""
-
-    fight: FightOddsJson
-    study: FightStudyJson
-    story: NotRequired[FightStoryJson]
-
-
 class ProgressReport(TypedDict):
     """How many runs or fights have been played, of how many if that is known."""
 
     done: int
     total: int | None
+    study: NotRequired[FightStudyJson]
+    """For fights, now and then: the answer so far."""

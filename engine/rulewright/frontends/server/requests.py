@@ -206,15 +206,3 @@ class WaitRequest(EncounterRequest, Playing):
 class EncounterOddsRequest(EncounterRequest, Asking, total=False):
     procedure: str
     wait: Time
-
-
-class FightRequest(EncounterRequest, total=False):
-    runs: Annotated[int, Field(description="Play this many. Left out, it is solved if that is quick, or else played.")]
-    seed: Seed
-    rounds: Annotated[int, Field(description="After this many, a fight is undecided.")]
-    exact: Annotated[bool, Field(description="Refuse rather than estimate.")]
-    answers: Annotated[Values, Field(description="By name, or for one character or side, as Otto.spend_fate.")]
-    of: Annotated[list[str], Field(description="Fields or conditions to report at the end, as Kell.fate_points.")]
-    versus: Annotated[Rules, Field(description="Play the same fight under these rules too.")]
-    vary: Annotated[str, Field(description="Sweep copies, a sheet field or an option, as Ork.copies=3..8.")]
-    watch: Annotated[int, Field(description="Also tell the fight that has this number, as `story`.")]

@@ -89,4 +89,8 @@ OPERATIONS = (
     Operation("/v1/encounters/undo", encounters.undo),
     Operation("/v1/encounters/odds", odds.in_encounter, Work.SLOW),
     Operation("/v1/encounters/fight", fights.fight, Work.LONG),
+    Operation("/v1/encounters/advise", fights.advise, Work.LONG),
+    Operation("/v1/fights/odds", fights.of_file, Work.LONG),
+    Operation("/v1/fights/read", fights.read),
+    Operation("/v1/fights/write", fights.write),
 )
