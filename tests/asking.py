@@ -28,6 +28,7 @@ procedures:
   go:
     inputs: {who: character}
     steps:
+      - stop: len(foes(who)) == 0
       - set:
           foe: foes(who)[0]
           short: 1d4 - who.skill - edge

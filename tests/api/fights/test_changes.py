@@ -148,7 +148,7 @@ def test_a_features_field_can_be_swept():
 
 def test_a_late_arrival_can_be_swept():
     study = study_fight(duel({"skill": 4}, {"skill": 4, "hp": 1}), vary="Orc.arrives=1,4", runs=5)
-    assert [each.mean_rounds for each in study.all_odds][0] == 1 < 4 <= study.all_odds[1].mean_rounds
+    assert [each.mean_rounds for each in study.all_odds] == [1, 4]
 
 
 def test_copies_on_two_sides_must_be_told_apart():

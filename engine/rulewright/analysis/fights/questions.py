@@ -81,10 +81,10 @@ class FightAnswers(Answers):
         questions, entries = questions_in(program) if given else [], []
         for key, answer in (given or {}).items():
             whose, typed = addressed(str(key))
+            narrowness, names = _named(whose, sides)
             if not (meant := meant_by(typed, questions)):
                 known = [*program.questions, *(each.key for each in questions)]
                 raise Fault(f"this ruleset asks no question {quoted(typed)}", suggest(typed, dict.fromkeys(known)))
-            narrowness, names = _named(whose, sides)
             entries.append(((narrowness, "@" in typed), names, typed, meant, answer))
         apart = {each.key for _, _, typed, meant, _ in entries if "@" in typed for each in meant}
         for _, names, typed, meant, answer in sorted(entries, key=lambda each: each[0]):

@@ -280,7 +280,7 @@ class _Asking:
         fields = {**fields, **self.added}
         headings = {name: self._heading(name, fields[name], task.cast) for name in self.names}
         if self.added:
-            routine = Routine(task.routine.name, {}, {**task.routine.outputs, **self.added})
+            routine = Routine(task.routine.name, {}, {name: fields[name] for name in (*self.names, *self.added)})
             routine.body, routine.uses_cast = (*task.routine.body, *self.steps), task.routine.uses_cast
             task = task._replace(routine=routine)
         return Question(task, headings, self.given)
