@@ -1,7 +1,7 @@
-"""Advice in words, as a table and as a chart."""
+"""Advice in words, and as a table."""
 
 from rulewright.analysis.fights.advice import Choice, Choices
-from rulewright.language.problems import counted, listed
+from rulewright.language.problems import counted
 
 from .fight_tables import Table
 from .fight_words import doing, percent, verb, with_margin
@@ -12,19 +12,16 @@ def _wins(advice: Choices, choice: Choice) -> str:
 
 
 def headline(advice: Choices) -> str:
-    (leader, *rivals), wins = advice.contenders, doing(advice.side, advice.sides, "win")
+    leader, *rivals = advice.contenders
+    chance, figure = f"the chance that {doing(advice.side, advice.sides, 'win')} is", _wins(advice, leader)
     if len(advice.choices) == 1:
-        return f"There is only one choice, {leader.label}, and then the chance that {wins} is {_wins(advice, leader)}."
+        return f"There is only one choice, {leader.label}, and then {chance} {figure}."
     if not rivals:
         second = max((each for each in advice.choices if each is not leader), key=lambda each: each.won.bit_count())
-        against = f"{_wins(advice, leader)}, against {_wins(advice, second)} for {second.label}"
-        return f"The best {'answer' if advice.question else 'action'} is {leader.label}: the chance that {wins} is {against}."
-    some = (
-        "The choices"
-        if len(rivals) + 1 == len(advice.choices)
-        else f"The best, {listed((e.label for e in (leader, *rivals)), most=4)},"
-    )
-    text = f"{some} cannot be told apart in {counted(advice.runs, 'fight')}: the chance that {wins} is about {_wins(advice, leader)}."
+        best = f"The best {'answer' if advice.question else 'action'} is {leader.label}"
+        return f"{best}: {chance} {figure}, against {_wins(advice, second)} for {second.label}."
+    some = "The choices" if len(rivals) + 1 == len(advice.choices) else f"The best {len(rivals) + 1} choices"
+    text = f"{some} cannot be told apart in {counted(advice.runs, 'fight')}: {chance} about {figure}."
     safest = max((leader, *rivals), key=lambda each: each.came_through.bit_count())
     if all(advice.is_behind(safest.came_through, e.came_through) for e in (leader, *rivals) if e is not safest):
         text += f" But {advice.who} is likelier to come through with {safest.label}."

@@ -1,10 +1,11 @@
 """One fight, told blow by blow."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 
 from rulewright.analysis.fights.dice import stream
-from rulewright.analysis.fights.fight import Ending, Fight, highest_first
-from rulewright.analysis.fights.plain import PlainPlayer, Played
+from rulewright.analysis.fights.fight import Day, Ending, Fight, highest_first
+from rulewright.analysis.fights.plain import PlainDay, PlainPlayer, Played
 from rulewright.analysis.fights.shapes import FightLine, FightStoryJson, FightTurn
 from rulewright.explanation import explain
 from rulewright.language.problems import Error, counted, listed
@@ -37,46 +38,61 @@ class FightStory:
         }
 
 
-def story_of(fight: Fight, number: int, seed: int) -> FightStory:
-    turns: list[FightTurn] = []
-
-    def tell(played: Played) -> None:
-        result = play(played.task, fight.answers, played.dice, defaults=True, explainer=explain)
-        lines: list[FightLine] = [{"text": each["text"], "depth": each["depth"]} for each in result.explanation]
-        who = None if played.task.routine in (fight.round_start, fight.round_end, fight.dawn) else played.name
-        if played.task.routine is fight.after:
-            who = None
-        if turns and (turns[-1]["round"], turns[-1]["who"]) == (played.round, who):
-            turns[-1]["lines"] += lines
-        elif lines or played.task.routine is fight.action:
-            turns.append({"round": played.round, "who": who, "lines": lines})
-
-    player = PlainPlayer(fight, stream(seed, number), tell)
+def story_of(subject: Fight | Day, number: int, seed: int) -> FightStory:
+    """Of a day, each turn says which fight it is in, and the winner and the rounds are those of the last."""
+    day = subject if isinstance(subject, Day) else Day((), [subject], [None])
+    runs: dict[PlainPlayer, list[Played]] = defaultdict(list)
+    playing = PlainDay(day, stream(seed, number), lambda played: runs[playing.player].append(played))
+    endings, error = dict[PlainPlayer, str](), None
+    winner: str | None = None
     try:
-        ending, rounds = player.play()
-    except Error as error:
-        if error.code == "bad-input":
+        for ending, rounds in playing.play():
+            endings[playing.player] = _ending(playing.player.fight, ending, rounds)
+            winner = ending.standing[0] if len(ending.standing) == 1 else None
+    except Error as stopped:
+        if stopped.code == "bad-input":
             raise
-        stopped = (
-            f"It could not go on {player.when}, after the dice {listed(player.dice, most=30) or '(none)'}.\n{error}"
-        )
-        return FightStory(number, seed, None, player.round, _with_order(turns, player), stopped, error)
-    winner = ending.standing[0] if len(ending.standing) == 1 else None
-    return FightStory(number, seed, winner, rounds, _with_order(turns, player), _ending(fight, ending, rounds))
+        error, winner, dice = stopped, None, listed(playing.player.dice, most=30) or "(none)"
+        endings[playing.player] = f"It could not go on {playing.player.when}, after the dice {dice}.\n{error}"
+    turns: list[FightTurn] = []
+    for place, (player, words) in enumerate(endings.items(), 1):
+        own = _turns(player, runs[player])
+        if player is not playing.player:
+            own.append({"round": player.round, "who": None, "lines": [{"text": words, "depth": 0}]})
+        for turn in own if day is subject else ():
+            turn["fight"] = place
+        turns += own
+    return FightStory(number, seed, winner, playing.player.round, turns, endings[playing.player], error)
 
 
-def _with_order(turns: list[FightTurn], player: PlainPlayer) -> list[FightTurn]:
-    """The rolls for order are one entry, with each character's under their name."""
-    lines: list[FightLine] = []
-    for turn in turns:
-        if not turn["round"]:
-            lines.append({"text": f"{turn['who']} rolls for order", "depth": 0})
-            lines += [{"text": each["text"], "depth": each["depth"] + 1} for each in turn["lines"]]
-    order = [f"{name} ({as_text(player.initiatives[name])})" for name in highest_first(player.initiatives)]
-    if order:
-        lines.append({"text": f"The order is {listed(order, most=100)}.", "depth": 0})
-    before: list[FightTurn] = [{"round": 0, "who": None, "lines": lines}] if lines else []
-    return before + [turn for turn in turns if turn["round"]]
+def _turns(player: PlainPlayer, runs: list[Played]) -> list[FightTurn]:
+    """Whatever belongs to no one's turn is one entry, in which each roll for order stands under its roller's name."""
+    fight, turns = player.fight, list[FightTurn]()
+
+    def add(number: int, who: str | None, lines: list[FightLine]) -> None:
+        if not turns or (turns[-1]["round"], turns[-1]["who"]) != (number, who):
+            turns.append({"round": number, "who": who, "lines": []})
+        turns[-1]["lines"] += lines
+
+    for played, following in zip(runs, [*runs[1:], None], strict=False):
+        routine, fight.answers.turn = played.task.routine, played.name
+        told = play(played.task, fight.answers, played.dice, defaults=True, explainer=explain).explanation
+        is_order = routine is fight.initiative
+        lines: list[FightLine] = [{"text": each["text"], "depth": each["depth"] + is_order} for each in told]
+        if is_order and lines:
+            lines.insert(0, {"text": f"{played.name} rolls for order", "depth": 0})
+        if (
+            is_order
+            and not played.round
+            and not (following and following.task.routine is routine)
+            and player.initiatives
+        ):
+            order = [f"{name} ({as_text(player.initiatives[name])})" for name in highest_first(player.initiatives)]
+            lines.append({"text": f"The order is {listed(order, most=100)}.", "depth": 0})
+        if lines or routine is fight.action:
+            is_own = routine in (fight.turn_start, fight.action, fight.turn_end, fight.turn_passes)
+            add(played.round, played.name if is_own else None, lines)
+    return turns
 
 
 def _ending(fight: Fight, ending: Ending, rounds: int) -> str:

@@ -145,14 +145,14 @@ class PlainPlayer:
 class PlainDay:
     """`player` is the one in hand, which can say where an error came."""
 
-    def __init__(self, day: Day, draw: Stream) -> None:
-        self.day, self.draw = day, draw
+    def __init__(self, day: Day, draw: Stream, observe: Callable[[Played], object] | None = None) -> None:
+        self.day, self.draw, self.observe = day, draw, observe
         self.player = PlainPlayer(day.fights[0], draw)
 
     def play(self) -> Iterator[tuple[Ending, int]]:
         carried, characters = self.day.carried, dict[str, Character]()
         for fight, before in zip(self.day.fights, self.day.before, strict=True):
-            self.player = player = PlainPlayer(fight, self.draw)
+            self.player = player = PlainPlayer(fight, self.draw, self.observe)
             player.cast = fight.cast.with_characters({**fight.cast.characters, **characters})
             if before:
                 player.cast = player.cast.only(carried)

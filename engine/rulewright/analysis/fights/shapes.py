@@ -26,7 +26,7 @@ class FightValueChance(FightChance):
 
 
 class FightOutput(TypedDict):
-    """How a field or a condition stands at the end. `range` holds nine fights of ten. Only a number has that, or a mean."""
+    """How a field or a condition stands at the end. Only a number has a mean, and a range for nine fights of ten."""
 
     mean: float | None
     range: list[float] | None
@@ -214,6 +214,8 @@ class FightLine(TypedDict):
 class FightTurn(TypedDict):
     """What happened in one turn. `who` is null for the roll for order (round 0) and for the end of a round."""
 
+    fight: NotRequired[int]
+    """In a day, the number of the fight."""
     round: int
     who: str | None
     lines: list[FightLine]

@@ -15,7 +15,7 @@ from rulewright.characters.state import Cast
 from rulewright.explanation import explain
 from rulewright.language.fields import Type
 from rulewright.language.inputs import read
-from rulewright.language.problems import Error, Fault, Refused, listed
+from rulewright.language.problems import Fault, Refused, listed
 from rulewright.language.values import Value, Who, as_answer, to_json
 from rulewright.play.answers import Answers
 from rulewright.play.runs import Result, Task, play, run_of
@@ -74,7 +74,8 @@ class Dilemma:
         when: Changes = None,
     ) -> None:
         history = history_of(encounter)
-        self._limits, self._question = history.program.limits, None
+        self._limits = history.program.limits
+        self._question: str | None = None
         with reading(self._limits):
             self._who, branches = self._at_question(encounter, paused) if paused else _in_turn(encounter)
             if len(branches) > MOST_CHOICES:

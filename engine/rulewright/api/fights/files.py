@@ -28,7 +28,7 @@ from .lineups import CARRIED, Lineup
 MOST_FIGHTS, MOST_IN_A_DAY = 20, 100
 _KEYS = ("ruleset", "options", "sides", "day")
 _SHAPE = "a fight file has ruleset: and then sides:, with each side's characters under it"
-_DAY = 'each line of a day is a fight, as in "- sides: {wolves: {Wolf: {}}}", or what comes between, as in "- wait: 1 hour"'
+_DAY = 'each line is a fight, as in "- sides: {pack: {Wolf: {}}}", or what comes between, as in "- wait: 1 hour"'
 
 
 @contextmanager
@@ -105,10 +105,10 @@ class FightFile:
     def interludes(self, carried: Encounter) -> list[Routine | None]:
         """What comes before each fight of a day."""
         history, routines = history_of(carried), list[Routine | None]()
-        scene = None
+        scene: Scene | None = None
         for line in self._tree["day"]:
             if _is_fight(line):
-                routines.append(scene and scene.task().routine)
+                routines.append(scene.task().routine if scene else None)
                 scene = None
                 continue
             scene = scene or Scene(history.program, history.cast)
@@ -116,7 +116,8 @@ class FightFile:
                 try:
                     act_in(scene, lone_text(line, "day") if type(line) is str else line)
                 except Error as error:
-                    raise Fault(*str(error).split("; ", 1)) from None
+                    message, _, hint = str(error).partition("; ")
+                    raise Fault(message, hint) from None
         return routines
 
     def encounter(self, ruleset: Ruleset | None = None) -> Encounter:

@@ -40,12 +40,15 @@ class FightStudy(Study):
     """`cases` holds, for each value of `vary`, the odds under each of `rulesets`."""
 
     def to_json(self) -> FightStudyJson:
+        words = wording.as_json(self)
         described: FightStudyJson = {
             "vary": self.vary,
             "across": self.across,
             "rulesets": list(self.rulesets),
             "results": list(map(self._case_json, self.cases)),
-            **wording.as_json(self),
+            "headline": words["headline"],
+            "tables": words["tables"],
+            "summary": words["summary"],
             "notes": list(self.notes),
         }
         if target := self.target:

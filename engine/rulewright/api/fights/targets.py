@@ -55,8 +55,9 @@ class Search:
         """Yields whenever another value is settled."""
         runs, count = self._session.runs, self._count
         if count <= EFFORT:
-            for at in range(count):
-                yield self._settle(at)
+            for each in range(count):
+                self._settle(each)
+                yield
             return
         scanned = min(count, _SCANNED) if self._is_ordered else count
         for number in range(scanned):
@@ -67,7 +68,8 @@ class Search:
             elif self._is_ordered and self.settled and self._spent() > (EFFORT - 0.5) * runs:
                 return
             else:
-                yield self._settle(at)
+                self._settle(at)
+                yield
 
     def _spent(self) -> int:
         return sum(each.runs or 0 for each in self._found.values())

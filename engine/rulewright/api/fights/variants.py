@@ -1,4 +1,4 @@
-"""A copy of an encounter to ask "what if" of: under another ruleset, with sheets edited, or with more or fewer copies."""
+"""A copy of an encounter to ask "what if" of: under another ruleset, or with its sheets or copies changed."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -131,7 +131,7 @@ def _with_more(cast: Cast, standing: list[str], name: str, count: int) -> Cast:
         raise Fault(f"no {name} is left standing to make copies of", "add one first")
     order, model = list(cast.characters), cast.characters[max(standing, key=lambda each: _fitness(cast, each))]
     added, after = numbered(name, count, [f"{name} 1", *order]), order.index(standing[-1]) + 1
-    cast = cast.with_characters({**cast.characters, **dict.fromkeys(added, model)})
+    cast = cast.with_characters({**cast.characters, **{each: model for each in added}})
     return cast.in_order([*order[:after], *added, *order[after:]])
 
 

@@ -128,8 +128,11 @@ class Fighting:
             print_json(story.to_json())
         elif not self.as_json:
             say(f"Fight {story.number} of seed {story.seed}")
-            round_number = 0
+            place = round_number = 0
             for turn in story.turns:
+                if turn.get("fight", 0) != place:
+                    say(f"\nFight {(place := turn['fight'])} of the day", bold=True)
+                    round_number = 0
                 if turn["round"] != round_number:
                     say(f"\nRound {(round_number := turn['round'])}", bold=True)
                 if turn["round"]:

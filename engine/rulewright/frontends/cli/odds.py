@@ -135,14 +135,14 @@ def _compared(sides: list[Side]) -> _ComparedJson:
 def _as_json(cases: Sequence[Case], varied: Sequence[str]) -> OddsJson | _ComparedJson | _SweepJson:
     if not varied:
         return _compared(cases[0].sides) if len(cases[0].sides) > 1 else cases[0].sides[0].odds.to_json()
-    results: list[_SweptOddsJson | _SweptComparisonJson] = []
-    for value, sides, across in cases:
-        if len(sides) > 1:
-            results.append({"value": to_json(value), **_compared(sides)})
-        else:
-            results.append({"value": to_json(value), **sides[0].odds.to_json()})
-        if across is not None:
-            results[-1]["across"] = to_json(across)
+    results: list[Any] = [
+        {
+            "value": to_json(value),
+            **({} if across is None else {"across": to_json(across)}),
+            **(_compared(sides) if len(sides) > 1 else sides[0].odds.to_json()),
+        }
+        for value, sides, across in cases
+    ]
     if len(varied) > 1:
         return {"vary": varied[0], "across": varied[1], "results": results}
     return {"vary": varied[0], "results": results}
@@ -178,7 +178,7 @@ class _Subject:
         if task.cast and type(who := values.get(match_name(whole, values) or "")) is Who:
             declared, values, change = (
                 task.cast.rules.stored,
-                task.cast.character(who).sheet,
+                {**task.cast.character(who).sheet},
                 change._replace(path=part),
             )
         try:
