@@ -14,7 +14,7 @@ from .roster import character_called, matched, named_in
 from .state import Cast, Character, CharacterRules
 
 MOST_WITH_COPIES = 1_000
-_OF_A_FIGHT = ("ruleset", "options")
+_OF_A_FIGHT = ("ruleset", "options", "day")
 
 
 class Arrivals:
@@ -45,7 +45,7 @@ class Arrivals:
         for name, given in party.items():
             if by_side and name == "sides":
                 self.add_sides(given)
-            elif not (by_side and name in _OF_A_FIGHT):
+            elif not (by_side and name in _OF_A_FIGHT and not (name == "day" and isinstance(given, Mapping))):
                 self.add(name, given)
 
     def add_sides(self, sides: Mapping[Any, Any]) -> None:

@@ -129,9 +129,9 @@ def _standing(cast: Cast, names: tuple[str, ...]) -> list[str]:
 def _with_more(cast: Cast, standing: list[str], name: str, count: int) -> Cast:
     if not standing:
         raise Fault(f"no {name} is left standing to make copies of", "add one first")
-    order, model = list(cast.characters), cast.characters[max(standing, key=lambda each: _fitness(cast, each))]
+    order, model = list(cast.characters), cast.character(Who(max(standing, key=lambda each: _fitness(cast, each))))
     added, after = numbered(name, count, [f"{name} 1", *order]), order.index(standing[-1]) + 1
-    cast = cast.with_characters({**cast.characters, **{each: model for each in added}})
+    cast = cast.with_characters({**cast.characters, **dict.fromkeys(added, model)})
     return cast.in_order([*order[:after], *added, *order[after:]])
 
 

@@ -32,10 +32,13 @@ def advice_on(
         return dilemma.advice(runs, seed, progress)
 
 
-def print_advice(advice: "Advice") -> None:
-    from rulewright.reports import advice as wording
+def print_advice(advice: "Advice | None") -> None:
+    if advice:
+        from rulewright.reports import advice as wording
 
-    say_blocks([[wording.headline(advice)], wording.table(advice), wording.summary(advice)])
+        say_blocks(
+            [*[[]] * bool(advice.question), [wording.headline(advice)], wording.table(advice), wording.summary(advice)]
+        )
 
 
 @click.command()

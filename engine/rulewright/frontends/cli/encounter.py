@@ -15,14 +15,16 @@ from rulewright.language.values import as_text
 from rulewright.reports.figures import Side
 from rulewright.reports.odds_tables import Case
 
-from .arguments import inputs_flag, json_flag, option_flag, read_pairs, root_flag, split_pair
+from . import prompting
+from .advice import advise, advise_flag
+from .arguments import inputs_flag, json_flag, option_flag, read_pairs, root_flag, split_pair, together
 from .encounter_playing import change, opened, play, warn
 from .encounter_table import print_character, print_table
 from .fight import Fighting, fight_flags
 from .odds import Asking, asking_flags
-from .prompting import play_flags
 from .terminal import print_json, say
 
+play_flags = together(prompting.play_flags, advise_flag)
 _pairs = click.argument("pairs", nargs=-1, metavar="[NAME=VALUE]...")
 _side = click.option("--side", metavar="SIDE", help="The side that they fight on.")
 _by = click.option("--by", metavar="NAME", help="The character who is its source.")
@@ -310,3 +312,6 @@ def odds(file: Path, /, procedure: str | None, pairs: tuple[str, ...], **flags: 
 def fight(file: Path, /, **flags: Any) -> None:
     """Give the odds of the fight from where it stands, if the ruleset's tactics play everyone. Nothing changes."""
     Fighting(**flags).report(opened(file), file.stem)
+
+
+encounter.add_command(advise)

@@ -164,7 +164,8 @@ def say_blocks(blocks: Sequence["Block"]) -> None:
         if number:
             say()
         if isinstance(block, list):
-            say("\n".join(block))
+            for line in block:
+                say(line)
         else:
             _say_table(*block)
 

@@ -47,7 +47,9 @@ class Sitting:
     as_json: bool
     working: bool = False
 
-    def play(self, attempt: Callable[..., Result], questions: Any = None) -> Result:
+    def play(
+        self, attempt: Callable[..., Result], questions: Any = None, before_asking: Callable[[Result], object] = id
+    ) -> Result:
         """`attempt` takes answers, dice, seed and defaults, and is repeated with each new thing added."""
         if self.ask_dice and self.seed is not None:
             raise Error("--ask-dice asks for every roll, so it cannot go with --seed")
@@ -61,6 +63,7 @@ class Sitting:
             self.ask_dice or (is_interactive() and not self.as_json and needs["kind"] == "answer")
         ):
             self._catch_up(result, told)
+            before_asking(result)
             request["seed"] = result.seed
             reply = _ask(needs)
             if reply is None:

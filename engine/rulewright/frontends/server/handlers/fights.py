@@ -152,6 +152,7 @@ class _Reporter:
 
 _ACTIONS: Mapping[str, tuple[Callable[..., Result], Any]] = {
     "run": (Encounter.run, requests.EncounterRunRequest),
+    "act": (Encounter.act, requests.ActRequest),
     "next": (Encounter.next_turn, requests.NextRequest),
     "auto": (Encounter.play_turn, requests.TurnRequest),
     "event": (Encounter.event, requests.EventRequest),
