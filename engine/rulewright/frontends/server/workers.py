@@ -145,7 +145,7 @@ def _work(pipe: Any) -> None:
 
     def progress(report: ProgressReport) -> None:
         nonlocal reported
-        if (now := time.monotonic()) > reported + _SECONDS_BETWEEN_REPORTS:
+        if (now := time.monotonic()) > reported + _SECONDS_BETWEEN_REPORTS or "study" in report:
             reported = now
             pipe.send(report)
 
