@@ -1,6 +1,6 @@
 """A copy of an encounter to ask "what if" of: under another ruleset, or with its sheets or copies changed."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from typing import Any
 
 from rulewright.analysis.fights.naming import Sides, sides_of, stem
@@ -9,72 +9,78 @@ from rulewright.api.encounters.values import restored
 from rulewright.api.rulesets import Ruleset, program_of
 from rulewright.characters import roster
 from rulewright.characters.changes import Change
-from rulewright.characters.reading import known_name
+from rulewright.characters.reading import known_name, read_sustainer
 from rulewright.characters.sheets import worked_out
 from rulewright.characters.state import Cast
 from rulewright.language.fields import Field
 from rulewright.language.inputs import match_name, read_all, read_some
+from rulewright.language.nodes import section
 from rulewright.language.problems import Fault, listed
 from rulewright.language.program import Program
-from rulewright.language.values import Who
+from rulewright.language.values import Who, to_json
 
 from .lineups import copies_after, numbered
+
+Fields = Mapping[str, Field]
 
 
 def under(encounter: Encounter, ruleset: Ruleset) -> Encounter:
     """Refused, as a fight file would be, if anything that was given does not fit: nothing is swapped for it."""
     data, cast, program = encounter.to_json(), history_of(encounter).cast, program_of(ruleset)
-    data["log"], rules = [], program.characters
+    data["log"], own, rules = [], cast.rules, program.characters
+
+    def fitted(saved: dict[str, Any], old: Fields, new: Fields, owner: str, noun: str, derived: Container[str]) -> None:
+        """Drops what only the old ruleset has, if it was left at its default."""
+        for key in list(saved):
+            if key in new:
+                try:
+                    restored(program, saved[key], new[key].type)
+                except Fault as fault:
+                    raise fault.about(f"{owner}'s {key}") from None
+            elif key not in old or saved[key] in _usual(old[key], saved.get(own.default_from.get(key, ""))):
+                del saved[key]
+            else:
+                read_some({key: None}, new, owner, noun)
+        read_all({}, {key: each for key, each in new.items() if key not in saved and key not in derived}, owner, noun)
+
     try:
-        _check_fit(program, data["options"], program.options, ruleset.id)
+        fitted(data["options"], {}, program.options, ruleset.id, "option", program.options)
         for each in data["characters"]:
-            name = each["name"]
-            each["sheet"] = {
-                key: value
-                for key, value in each["sheet"].items()
-                if key in rules.stored or (key in cast.rules.stored and not _is_untouched(cast, name, key))
-            }
-            for key in each["sheet"].keys() - rules.stored.keys():
-                read_some({key: None}, rules.stored, name, "sheet field")
-            _check_fit(program, each["sheet"], rules.stored, name)
-            lacking = {
-                key: field for key, field in rules.stored.items() if key not in (*each["sheet"], *rules.default_from)
-            }
-            read_all({}, lacking, name, "sheet field")
-            each["conditions"] = [held for held in each["conditions"] if held["name"] in cast.rules.conditions]
-            for held in each["conditions"]:
-                known_name(held["name"], rules.conditions, "condition")
-        copy = reopened(data, ruleset)
-        if lost := [each for each in copy.notices if "has been edited" not in each and "old value back" not in each]:
-            raise Fault(lost[0].partition(";")[0].partition(", so")[0])
+            name, derived = each["name"], {*rules.default_from, *rules.default_formulas}
+            fitted(each["sheet"], own.stored, rules.stored, name, "sheet field", derived)
+            for pick in (pick for pick in each.get("features", ()) if pick["is"] in own.features):
+                old, new = own.features[pick["is"]], rules.features[known_name(pick["is"], rules.features, "feature")]
+                fitted(
+                    pick["fields"], old.fields, new.fields, f"{name}'s {pick['name']}", "field", new.default_formulas
+                )
+            for held in (held for held in each["conditions"] if held["name"] in own.conditions):
+                kind = rules.conditions[known_name(held["name"], rules.applicable, "condition")]
+                fitted(held["fields"], own.conditions[held["name"]].fields, kind.fields, kind.name, "field", ())
+                read_sustainer(rules, kind.name, held.get("sustained_by"), name)
     except Fault as fault:
         raise fault.about(f"under {ruleset.id},") from None
-    return copy
+    return reopened(data, ruleset)
 
 
-def _check_fit(program: Program, saved: Mapping[str, Any], fields: Mapping[str, Field], owner: str) -> None:
-    for key in filter(fields.__contains__, saved):
-        try:
-            restored(program, saved[key], fields[key].type)
-        except Fault as fault:
-            raise fault.about(f"{owner}'s {key}") from None
-
-
-def _is_untouched(cast: Cast, name: str, key: str) -> bool:
-    """It is what it would be if no one had given it."""
-    sheet, rules = cast.characters[name].sheet, cast.rules
-    return sheet[key] in (rules.stored[key].default, sheet.get(rules.default_from.get(key, ""), ()))
+def _usual(field: Field, source: Any) -> list[Any]:
+    """What it would be saved as if no one had given it."""
+    return [*([] if field.required else [to_json(field.default, exact=True)]), *[source] * (source is not None)]
 
 
 def unseen_changes(first: Program, second: Program, label: str) -> list[str]:
     """What a second ruleset changes that cannot reach sheets which are already filled in."""
-    one, other = first.characters, second.characters
-    defaults = [
-        key for key, each in one.stored.items() if str(other.stored.get(key, each).default) != str(each.default)
-    ]
-    stock = [key for key, each in one.stock.items() if str(other.stock.get(key, each).values) != str(each.values)]
-    changed = [*(f"the default for {key}" for key in defaults), *(f"the stock character {key}" for key in stock)]
-    if not changed:
+
+    def starts(program: Program) -> dict[str, str]:
+        sheet, stock, features = (section(program.tree, key) for key in ("sheet", "characters", "features"))
+        found = {f"the stock character {name}": repr(each) for name, each in stock.items()}
+        for owner, fields in [("", sheet), *((f"{e}.", section(section(features, e), "fields")) for e in features)]:
+            for name in fields:
+                written = section(fields, name)
+                found[f"the default for {owner}{name}"] = repr((written.get("default"), written.get("default_from")))
+        return found
+
+    others = starts(second)
+    if not (changed := [key for key, each in starts(first).items() if others.get(key, each) != each]):
         return []
     return [f"{label} changes {listed(changed, most=4)}, but an encounter's sheets stay as they are; use a fight file"]
 
