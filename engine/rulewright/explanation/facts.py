@@ -176,7 +176,8 @@ class Facts:
             with suppress(Fault):  # the budget has run out
                 found = grounds(self.program, event.expression.tree, event.read, flags)
                 fact.grounds = list(dict.fromkeys(found))
-        root, guard = event.caption.formula and event.caption.formula.root, event.step and event.step.within
+        formula, guard = event.caption.formula, event.step and event.step.within
+        root = formula.root if formula else None
         if event.value and root and root.kind == "constant" and guard and guard in self.context.tests:
             fact.grounds = self.context.tests[guard].grounds
         only_renames = root is None or root.kind in ("name", "field") or root.value == "has"

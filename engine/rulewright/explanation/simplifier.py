@@ -301,6 +301,8 @@ class Simplifier:
             if type(who.value) is Who:
                 label = program.label_of(field, program.characters.sheet.get(field))
                 return Named(self._value(part), label, person(who.value))
+        if name == "full" and type(whole := self.of(arguments[0])) is Named:
+            return Named(self._value(part), f"full {whole.name}", whole.owner)
         if name in ("has", "stacks"):
             label, who = condition_label(program, self._value(arguments[1])), self.of(arguments[0])
             return Named(self._value(part), label if name == "has" else f"stacks of {label}", person(who.value))

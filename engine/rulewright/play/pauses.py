@@ -88,7 +88,7 @@ def _cause(program: Program, positions: Sequence[Position]) -> str | None:
     everyone: Cast | None = next((frame[CAST] for _, _, frame in positions if CAST in frame), None)
     for routine, mark, own in positions:
         if isinstance(routine, Trigger):
-            return trigger_label(program, routine, own, everyone and everyone.character(own["self"]))
+            return trigger_label(program, routine, own, everyone.character(own["self"]) if everyone else None)
         if chooses_actions(program, routine):
             return "tactics"
         if mark and mark.feature:

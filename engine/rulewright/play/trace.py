@@ -83,32 +83,16 @@ class _Writer:
             self.entry("time")
             self._use(_ENTRY_LENGTH)
             return
-        _, verb, place, within, depth, step_id, note = mark[:7]
-        entry: TraceEntry = {
-            "verb": verb,
-            "id": step_id,
-            "note": note,
-            "file": place.source.name,
-            "line": place.line,
-            "in": within,
-            "depth": self._depth + depth,
-            "expression": None,
-            "dice": [],
-            "set": {},
-            "lines": [],
-        }
-        if self._bearer:
-            entry["character"] = self._bearer
-            if step.call and isinstance(trigger := step.call.invoke.routine, Trigger):
-                feature = self.program.characters.played_as.get(trigger.condition or "")
-                owner = feature.name if feature else None if trigger.condition == REFILLS else trigger.condition
-                entry["trigger"] = {"condition": owner, "event": trigger.event}
-        self.entries.append(entry)
-        if self._rolled:
-            self._rolled = {}
-        self.room -= _ENTRY_LENGTH + len(note) if note else _ENTRY_LENGTH
-        if self.room < 0:
-            raise _Full
+        entry = self.entry(mark.verb)
+        entry["id"], entry["note"], entry["in"] = mark.id, mark.note, mark.within
+        entry["file"], entry["line"] = mark.place.source.name, mark.place.line
+        entry["depth"] += mark.depth
+        if self._bearer and step.call and isinstance(trigger := step.call.invoke.routine, Trigger):
+            feature = self.program.characters.played_as.get(trigger.condition or "")
+            owner = feature.name if feature else None if trigger.condition == REFILLS else trigger.condition
+            entry["trigger"] = {"condition": owner, "event": trigger.event}
+        self._rolled = {}
+        self._use(_ENTRY_LENGTH + len(mark.note or ""))
 
     def computed(self, event: Computed) -> None:
         if event.step is None or event.caption.role in ("unseen", "cast", "feature_end"):
@@ -130,9 +114,7 @@ class _Writer:
             entry["set"][sets] = value
         elif sets:
             self._set(entry, sets, value)
-        self.room -= length
-        if self.room < 0:
-            raise _Full
+        self._use(length)
 
     def _used(self, event: Computed, entry: TraceEntry) -> None:
         who, label = event.value

@@ -1,7 +1,7 @@
 """What a ruleset offers, for menus and forms."""
 
 from collections.abc import Mapping
-from typing import Any, NotRequired
+from typing import Any, NotRequired, cast
 
 from typing_extensions import TypedDict
 
@@ -175,8 +175,8 @@ def describe(program: Program) -> RulesetDescription:
 
 
 def _sheet_field(rules: CharacterRules, name: str, field: FieldJson) -> SheetFieldDescription:
-    described: SheetFieldDescription = {**field, "formula": name in rules.formulas}
-    return {**described, "refills": list(rules.refills[name])} if name in rules.refills else described
+    refills = {"refills": list(rules.refills[name])} if name in rules.refills else {}
+    return cast(SheetFieldDescription, {**field, "formula": name in rules.formulas, **refills})
 
 
 def _health_fields(rules: CharacterRules) -> list[str]:
