@@ -6,7 +6,7 @@ from rulewright.characters.features import held_by
 from rulewright.characters.state import Cast, Instance, full_name
 from rulewright.characters.time import moment_in_words
 from rulewright.language.budget import Budget
-from rulewright.language.values import as_text, to_json
+from rulewright.language.values import to_json
 from rulewright.play.runs import describe_all
 
 from .format import Kept, State
@@ -50,5 +50,6 @@ def _actions(cast: Cast, name: str) -> list[OfferedAction]:
 
 
 def _left(cast: Cast, feature: Instance) -> str | None:
-    counts = [name for name in cast.rules.played_as[feature.name].refills if type(feature.fields[name]) is int]
-    return ", ".join(f"{feature.fields[name]}/{as_text(feature.fields[full_name(name)])}" for name in counts) or None
+    full = {name: feature.fields[full_name(name)] for name in cast.rules.played_as[feature.name].refills}
+    counts = [name for name, most in full.items() if type(most) is int and most]
+    return ", ".join(f"{feature.fields[name]}/{full[name]}" for name in counts) or None

@@ -5,6 +5,7 @@ from typing import Any
 
 from rulewright.characters.access import access_of
 from rulewright.characters.describing import CharacterJson, briefly
+from rulewright.characters.state import TURN_EVENTS
 from rulewright.language.fields import NO_DEFAULT, Field
 from rulewright.language.program import Program
 from rulewright.language.values import as_text
@@ -35,11 +36,18 @@ def at_a_glance(program: Program, characters: Mapping[str, CharacterJson]) -> di
 
 
 def in_full(program: Program, character: CharacterJson) -> dict[str, str]:
-    """Each field by its label, unless it is advanced or empty."""
-    entries = {}
-    for name, field in program.characters.sheet.items():
+    """Each field by its label, unless it is empty, or advanced and no store that lasts beyond a turn."""
+    entries, rules = {}, program.characters
+    stores = {name for name, full in character.get("refills_to", {}).items() if full}
+    stores -= {name for name, events in rules.refills.items() if set(events) & set(TURN_EVENTS)}
+    for name, field in rules.sheet.items():
         value = character["sheet"][name]
-        if field.advanced or value is None or value is False or not (words := _in_words(value, field)):
+        if (
+            (field.advanced and name not in stores)
+            or value is None
+            or value is False
+            or not (words := _in_words(value, field))
+        ):
             continue
         label, base = program.label_of(name, field), character["base"].get(name, value)
         modified = "" if base == value else f" (base {_unmodified(base, value)})"
@@ -57,7 +65,7 @@ def features_in_words(program: Program, character: CharacterJson, everything: bo
         for name, field in feature.fields.items():
             if everything:
                 parts.append(f"{name}={_typed(values[name])}")
-            elif not field.advanced and (values[name] or name in full):
+            elif not field.advanced and (values[name] or full.get(name)):
                 label, words = program.label_of(name, field), _in_words(values[name], field)
                 words += f"/{briefly(full[name])}" if name in full else ""
                 parts.append(label if values[name] is True else f"{label} {words}")

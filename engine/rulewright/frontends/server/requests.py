@@ -5,12 +5,14 @@ Only the outer shape is given here, since the engine words what is wrong inside 
 
 from typing import Annotated, Any, Literal, NotRequired, Required
 
-from pydantic import Field, SkipValidation
+from pydantic import Field
 from typing_extensions import TypedDict
 
 from rulewright.play.shapes import Section
 from rulewright.types import EncounterJson
 
+UNCHECKED = object()
+"""Marks a key whose value the engine checks for itself."""
 Values = dict[str, Any]
 Inputs = Annotated[Values, Field(description="The inputs, by name.")]
 Options = Annotated[Values, Field(description="Options to set, by name.")]
@@ -122,7 +124,7 @@ class NewEncounterRequest(Rules, total=False):
 
 class EncounterRequest(TypedDict, total=False):
     encounter: Required[
-        Annotated[SkipValidation[EncounterJson], Field(description="As a reply or the command line's file holds it.")]
+        Annotated[EncounterJson, UNCHECKED, Field(description="As a reply or the command line's file holds it.")]
     ]
     source: Source
 
