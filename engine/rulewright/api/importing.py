@@ -1,8 +1,9 @@
 """Makes a ruleset from other people's files: the readers find what is in them, and `reports.exchange` writes it."""
 
 import dataclasses
+import json
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from typing_extensions import TypedDict
 
@@ -20,6 +21,15 @@ SOURCE_LIMITS = dataclasses.replace(DEFAULT_LIMITS, file_bytes=10 * DEFAULT_LIMI
 _GUESS_ALL = Choices()
 
 
+class ImportedSheet(TypedDict):
+    """A character on its own, whose `sheet` can stand in a fight's side."""
+
+    label: str
+    sheet: dict[str, Any]
+    left_out: list[str]
+    remarks: list[str]
+
+
 class ImportedJson(TypedDict):
     """A ruleset made from tables, with how many rows each has, and notes on what was guessed or left out."""
 
@@ -28,6 +38,7 @@ class ImportedJson(TypedDict):
     characters: list[str]
     remarks: list[str]
     columns: list[str]
+    sheets: dict[str, ImportedSheet]
 
 
 class Imported(NamedTuple):
@@ -38,6 +49,7 @@ class Imported(NamedTuple):
     characters: list[str]
     columns: list[str]
     """What a roll, key or weight column may be chosen from."""
+    sheets: dict[str, ImportedSheet]
 
     def to_json(self) -> ImportedJson:
         return {
@@ -46,6 +58,7 @@ class Imported(NamedTuple):
             "characters": self.characters,
             "remarks": list(map(str, self.remarks)),
             "columns": self.columns,
+            "sheets": self.sheets,
         }
 
 
@@ -58,13 +71,20 @@ def import_tables(
     base: Base | None = None,
 ) -> Imported:
     """Unless `as_characters` says, named rows become stock characters where they fit the base's sheet best."""
-    choices = choices._replace(needs_headers=base is not None)
+    features = frozenset(base.program.characters.features if base else ())
+    choices = choices._replace(needs_headers=base is not None, features=None if as_characters is False else features)
     findings = Findings(choices._replace(by_name=True) if as_characters else choices)
     texts = _read_all(files, findings)
     catalogues = CatalogueWriter(findings, texts, base.program if base else None, SOURCE_LIMITS)
     text, sizes, characters = write_ruleset(findings, name, as_characters, base, catalogues)
     _check(text, name, base)
-    return Imported(text, sizes, findings.remarks, list(characters), list(dict.fromkeys(findings.headers)))
+    sheets = {key: _sheet(key, each, catalogues.notes.get(key, [])) for key, each in characters.items()}
+    return Imported(text, sizes, findings.remarks, list(characters), list(dict.fromkeys(findings.headers)), sheets)
+
+
+def _sheet(key: str, written: dict[str, Any], notes: list[str]) -> ImportedSheet:
+    sheet = json.loads(json.dumps(written))
+    return {"label": sheet.pop("label", key), "sheet": sheet, "left_out": sheet.get("left_out", []), "remarks": notes}
 
 
 def _read_all(files: Iterable[tuple[str, bytes]], findings: Findings) -> dict[str, str]:

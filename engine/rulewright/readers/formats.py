@@ -26,6 +26,7 @@ class Plumbing(NamedTuple):
 def read_file(data: bytes, file: str, limits: Limits, findings: Findings, plumbing: Plumbing) -> str:
     """Adds what it finds to `findings`, and returns the file's text, for showing lines from."""
     title, ending, found = PurePath(file).stem, PurePath(file).suffix.lower(), len(findings.tables)
+    characters = len(findings.characters)
     said = len(findings.remarks)
     if ending in (".xls", ".ods", ".numbers") and not data[:200].isascii():
         raise Fault(f"{ending} files cannot be read", "save it as .xlsx or CSV", "bad-table")
@@ -36,7 +37,8 @@ def read_file(data: bytes, file: str, limits: Limits, findings: Findings, plumbi
             _read_text(text := plumbing.decode(data), file, title, ending, findings, plumbing)
     except RecursionError:
         raise Fault("the file is nested too deeply", "export it again", "bad-table") from None
-    if len(findings.tables) == found and not any(remark.is_error for remark in findings.remarks):
+    is_empty = (len(findings.tables), len(findings.characters)) == (found, characters)
+    if is_empty and not any(remark.is_error for remark in findings.remarks):
         hint = 'it needs rows such as "01-05 A rusty key", a list, or a column headed Name'
         raise Fault(
             "no table was found in the file", "; ".join(map(str, findings.remarks[said:][:3])) or hint, "bad-table"
@@ -62,6 +64,8 @@ def _read_text(text: str, file: str, title: str, ending: str, findings: Findings
         _read_export(_parsed(text, is_json, plumbing.read_yaml), file, findings)
     elif roll20.is_roll20(text):
         roll20.read_commands(text, file, findings)
+    elif ending not in (".csv", ".tsv") and _took_stat_blocks(text, file, findings):
+        pass
     elif notes.has_markdown_table(text) or (ending not in (".csv", ".tsv") and web_pages.has_html_table(text)):
         notes.read_markdown(text, file, title, findings)
     elif ending in (".html", ".htm") or re.match(r"\s*<(!doctype|html)", text, re.I):
@@ -74,6 +78,22 @@ def _read_text(text: str, file: str, title: str, ending: str, findings: Findings
         read_grid(spreadsheets.csv_grid(text, None, file, findings), file, title, findings)
     else:
         notes.read_lines(text, file, title, findings)
+
+
+def _took_stat_blocks(text: str, file: str, findings: Findings) -> bool:
+    """A spreadsheet of monsters, or a chapter's tables, may quote a stat block's words and still be tables."""
+    features, is_sheet = findings.choices.features, re.match(r"[^\n]*\b(Name|Monster)[\t,;]\S", text)
+    if features is None or is_sheet or not re.search(r"AC\b|(?i:armou?r\s+class)|Attack|Throw|Perception", text):
+        return False
+    from .stat_blocks.files import read_stat_blocks
+
+    try:
+        return read_stat_blocks(text, file, features, findings)
+    except Fault as fault:
+        if not re.search(r"(?im)(^|\||<t[hd]>) *\d?d\d+ *(\||<|\t| [A-Z]\w*$)", text):
+            raise
+        findings.remark(file, "beside its tables", f"{fault.message}; {fault.hint}")
+        return False
 
 
 def _is_separated(text: str, separator: str) -> bool:

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from rulewright.language.expressions.parser import KEYWORDS, reads_as_dice
 from rulewright.language.fields import Field
@@ -37,6 +37,8 @@ class Choices(NamedTuple):
     """Columns that are known to hold values, so are neither rolls nor chances."""
     needs_headers: bool = False
     """The rows are for a game, which can use their figures only if it is told what they are."""
+    features: frozenset[str] | None = None
+    """Those of the ruleset that stat blocks are read for. With None, no stat block is looked for."""
 
     def of(self, role: Role) -> str:
         return (getattr(self, role) or "").strip()
@@ -153,9 +155,19 @@ class FoundTable:
         )
 
 
+class FoundCharacter(NamedTuple):
+    """One that needs no fitting to a sheet, since its reader knows the game."""
+
+    file: str
+    name: str
+    sheet: dict[str, Any]
+    notes: list[str]
+
+
 @dataclass
 class Findings:
     choices: Choices = field(default_factory=Choices)
+    characters: list[FoundCharacter] = field(default_factory=list)
     tables: list[FoundTable] = field(default_factory=list)
     remarks: list[Remark] = field(default_factory=list)
     credits: list[dict[str, str]] = field(default_factory=list)

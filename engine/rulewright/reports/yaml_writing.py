@@ -15,6 +15,21 @@ class OneLine(list[Any]):
     """A short list, written in brackets."""
 
 
+class Braced(dict[str, Any]):
+    """A short mapping, written in braces."""
+
+
+def compact(value: Any, room: int) -> Any:
+    """With each mapping or list on one line, if it fits in that many columns."""
+    if not isinstance(value, dict | list):
+        return value
+    if len(str(value).replace("'", "")) <= room:
+        return Braced(value) if isinstance(value, dict) else OneLine(value)
+    if isinstance(value, list):
+        return [compact(each, room - 2) for each in value]
+    return {key: compact(each, room - len(key)) for key, each in value.items()}
+
+
 class _Dumper(yaml.SafeDumper):
     yaml_implicit_resolvers: dict[Any, Any] = {}  # noqa: RUF012 - PyYAML's own way to switch off its guessing
 
@@ -22,15 +37,16 @@ class _Dumper(yaml.SafeDumper):
         super().increase_indent(flow, False)
 
 
-def to_yaml(value: Any) -> str:
+def to_yaml(value: Any, width: int = 110) -> str:
     """For plain values, and for located nodes, which keep the quoting that they were written with."""
-    text: str = yaml.serialize(_node(value), Dumper=_Dumper, allow_unicode=True, width=110)
+    text: str = yaml.serialize(_node(value), Dumper=_Dumper, allow_unicode=True, width=width)
     return text.removesuffix("...\n")
 
 
 def _node(value: Any) -> yaml.Node:
     if isinstance(value, dict):
-        return yaml.MappingNode(_TAG + "map", [(_node(key), _node(each)) for key, each in value.items()])
+        entries = [(_node(key), _node(each)) for key, each in value.items()]
+        return yaml.MappingNode(_TAG + "map", entries, flow_style=isinstance(value, Braced) or None)
     if isinstance(value, list | tuple):
         bracketed = isinstance(value, OneLine) or (isinstance(value, Seq) and value.bracketed)
         return yaml.SequenceNode(_TAG + "seq", list(map(_node, value)), flow_style=bracketed)

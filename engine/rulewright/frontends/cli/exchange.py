@@ -9,6 +9,7 @@ import click
 
 from rulewright.api import rulesets as api
 from rulewright.api.importing import SOURCE_LIMITS, import_tables
+from rulewright.api.rulesets import loaded_of, program_of
 from rulewright.characters.describing import known_name
 from rulewright.compiler.loading.text_files import read_bytes
 from rulewright.language.problems import Error, Fault, counted, listed
@@ -55,9 +56,9 @@ def import_command(
     extends: str | None,
     root: str | None,
 ) -> None:
-    """Make a ruleset from random tables, a weapons list or a bestiary.
+    """Make a ruleset from random tables, a weapons list, a bestiary or stat blocks.
 
-    A FILE is CSV, .xlsx, Markdown, text, or from Foundry, Roll20 or Datasworn.
+    A FILE is CSV, .xlsx, Markdown, HTML, text, or from Foundry, Roll20 or Datasworn.
     """
     imported = import_tables(
         map(_read, files),
@@ -87,11 +88,11 @@ def import_command(
 def _base(ruleset: str, output: str | None, root: str | None) -> Base:
     """A base that is a file is named from the folder of the file that extends it."""
     rules = api.load(ruleset, root=root)
-    if output and Path(output).resolve() in rules._loaded.paths:
+    if output and Path(output).resolve() in loaded_of(rules).paths:
         raise Error(f"{output} is part of the base itself, and is left as it is; write to another file")
-    is_file = Path(ruleset).resolve() in rules._loaded.paths
+    is_file = Path(ruleset).resolve() in loaded_of(rules).paths
     folder = Path(output).parent if output else Path()
-    return Base(Path(os.path.relpath(ruleset, folder)).as_posix() if is_file else ruleset, rules._program)
+    return Base(Path(os.path.relpath(ruleset, folder)).as_posix() if is_file else ruleset, program_of(rules))
 
 
 @click.command()
@@ -100,6 +101,7 @@ def _base(ruleset: str, output: str | None, root: str | None) -> Base:
 @click.option("-o", "--output", metavar="PATH", help="A file, or for several tables a folder. Without it, print.")
 @click.option("--table", "names", multiple=True, metavar="NAME", help="For CSV and Foundry: only this table.")
 @click.option("--brief", is_flag=True, help="For a handout: leave out the steps and the examples.")
+@click.option("--short", is_flag=True, help="For a handout: only what the house rules change.")
 @option_flag
 @root_flag
 def export(
@@ -108,19 +110,20 @@ def export(
     output: str | None,
     names: tuple[str, ...],
     brief: bool,
+    short: bool,
     options: tuple[str, ...],
     root: str | None,
 ) -> None:
     """Write a players' handout, or the tables for a spreadsheet or Foundry."""
     rules = api.load(ruleset, root=root)
-    program, exporter = rules._program, Exporter(rules._program)
+    program, exporter = program_of(rules), Exporter(program_of(rules))
     try:
         chosen = read_options(program, read_pairs(options))
         tables = [program.tables[known_name(name, program.tables, "table")] for name in names or program.tables]
     except Fault as fault:
         raise fault.as_error() from None
     if to in ("markdown", "html"):
-        by_name = {program.id: handout(program, to, chosen, brief)}
+        by_name = {program.id: handout(program, to, chosen, brief, short)}
     elif to == "csv":
         by_name = {table.name: exporter.csv(table) for table in tables}
     else:
@@ -135,7 +138,7 @@ def export(
         if path is None:
             say(text.rstrip("\n"))
             continue
-        if path.resolve() in rules._loaded.paths:
+        if path.resolve() in loaded_of(rules).paths:
             raise Error(f"{path} is part of the ruleset itself, and is left as it is")
         path.parent.mkdir(parents=True, exist_ok=True)
         # The byte-order mark is how Excel knows that a CSV is UTF-8.

@@ -9,14 +9,23 @@ from rulewright.language.fields import TEXT, Field
 from rulewright.language.inputs import match_name
 from rulewright.language.limits import Limits
 from rulewright.language.nodes import Map, Node, Report, Seq, Source, lone_text
-from rulewright.language.problems import failure, listed, quoted
+from rulewright.language.problems import Error, failure, listed, quoted
 from rulewright.language.program import Program, Table
 from rulewright.language.values import as_text
 from rulewright.readers.cells import guess_type, split_words, unit_of
-from rulewright.readers.found import Cell, Findings, FoundTable, as_key, as_name, piece_as_template, row_key
+from rulewright.readers.found import (
+    Cell,
+    Findings,
+    FoundCharacter,
+    FoundTable,
+    as_key,
+    as_name,
+    piece_as_template,
+    row_key,
+)
 from rulewright.readers.headers import Match, match_headers
 from rulewright.reports.table_rows import cells_of
-from rulewright.reports.yaml_writing import OneLine
+from rulewright.reports.yaml_writing import OneLine, compact
 
 _BESIDE_THE_SHEET = {"like": Field(TEXT), "side": Field(TEXT)}
 _NOT_SHEET_FIELDS = ("name", "conditions", "copies")
@@ -33,6 +42,7 @@ class CatalogueWriter:
         self.report = Report()
         self.sheet: dict[str, Field] = {}
         self.characters: dict[str, Any] = {}
+        self.notes: dict[str, list[str]] = {}
         self.character_names: dict[str, Cell] = {}
 
     def reader(self, found: FoundTable) -> CellReader:
@@ -92,6 +102,8 @@ class CatalogueWriter:
 
     def add_characters(self, found: FoundTable) -> None:
         reader = self.reader(found)
+        if not found.columns and self.base and self.base.characters.features:
+            raise Error(f"{found.file}: this is neither a stat block nor a list with columns such as Name and HP")
         # Characters always go by name, so that was no guess.
         header = (found.file, found.header(0).line)
         self.findings.remarks[:] = [each for each in self.findings.remarks if not each.guess or each[:2] != header]
@@ -118,6 +130,19 @@ class CatalogueWriter:
         given = {match.path[0] for match in matches if match}
         given.update(self.base.characters.default_from if self.base else ())
         self.tell_defaults(found, new, {name: field for name, field in stored.items() if name not in given})
+
+    def add_found_character(self, found: FoundCharacter) -> None:
+        """It never takes a name that is in use, since it would then be mixed with that character."""
+        taken = {*(self.base.characters.stock if self.base else ()), *self.characters}
+        key = as_name(found.name, taken, "monster")
+        if key != as_name(found.name, (), "monster"):
+            found.notes.append(f"there is a character called {as_key(found.name)} already, so this one is {key}")
+        features = {name: compact(each, 108 - len(name)) for name, each in found.sheet["features"].items()}
+        sheet = {name: compact(each, 110 - len(name)) for name, each in found.sheet.items()}
+        self.characters[key] = {"label": found.name, **sheet, "features": features}
+        self.notes[key] = found.notes
+        for note in found.notes:
+            self.findings.remark(found.file, found.name, note)
 
     def tell_defaults(self, found: FoundTable, names: list[str], lacking: Mapping[str, Field]) -> None:
         """A default can make a giant a club's wielder at +0, so none is taken in silence."""

@@ -63,6 +63,8 @@ def write_ruleset(
             else:
                 key, table = catalogues.table(found)
                 _add_rows(tables.setdefault(key, table), table, found, findings)
+    for character in findings.characters:
+        catalogues.add_found_character(character)
     catalogues.finish()
     parts = {"sheet": catalogues.sheet_forms(), "characters": catalogues.characters, "tables": tables}
     text = to_yaml(_heading(name, base, findings)) + "".join(_section(key, each) for key, each in parts.items() if each)
@@ -96,7 +98,8 @@ def bundled_stack(base: Base) -> list[str]:
 
 def _section(key: str, entries: dict[str, Any]) -> str:
     blocks = (
-        "".join(f"  {line}\n" for line in to_yaml({name: each}).split("\n")[:-1]) for name, each in entries.items()
+        "".join(f"  {line}\n" for line in to_yaml({name: each}, 130 if key == "characters" else 110).split("\n")[:-1])
+        for name, each in entries.items()
     )
     return f"\n{key}:\n" + ("\n" if key == "tables" else "").join(blocks)
 
