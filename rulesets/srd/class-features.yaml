@@ -1295,14 +1295,14 @@ features:
       wise: target.hp * 4 <= target.max_hp
       steps:
         - ask: How many Hit Points?
-          as: points
+          as: laid_on
           who: self
           type: integer
           min: 1
           default: clamp(target.max_hp // 2 - target.hp, 1, pool)
         - call: heal
           with:
-            amount: min(points, pool)
+            amount: min(laid_on, pool)
         - set:
             pool: pool - healed
     examples:
