@@ -11,4 +11,4 @@ description: >
 # Each part builds on the one before it:
 #   core.yaml, resting.yaml, spellcasting.yaml, spells.yaml
 #   and then class-features.yaml and heroes.yaml, or monster-features.yaml and bestiary.yaml.
-extends: [srd/heroes.yaml]
+extends: [srd/heroes.yaml, srd/bestiary-corrections.yaml]
