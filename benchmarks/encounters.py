@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 import rulewright
+from rulewright.api.encounters.encounter import history_of
 
 from .measuring import Figure, seconds
 
@@ -45,11 +46,11 @@ def with_timers(ruleset: rulewright.Ruleset | str, condition: str, characters: i
     encounter = rulewright.Encounter(ruleset)
     for number in range(characters):
         encounter.add(f"Soldier {number}", {"conditions": [{"name": condition, "for": 50 + 7 * number}]})
-    start = encounter._history.state
+    start = history_of(encounter).state
 
     def wait() -> None:
         encounter.wait("1 day")
-        encounter._history.state = start
+        history_of(encounter).state = start
 
     return wait
 

@@ -12,6 +12,7 @@ import pytest
 import rulewright
 from helpers import COMMAND, FIXTURES, HEAD, cli, fails, rules
 from rulewright.api.encounters import files as encounter_files
+from rulewright.api.encounters.encounter import history_of
 
 SKIRMISH = (FIXTURES / "skirmish.yaml").read_text()
 
@@ -154,10 +155,10 @@ def test_a_value_comes_back_from_a_file_and_from_undo_as_the_very_same(field, va
     fight = rulewright.Encounter(ruleset)
     fight.add("None")
     fight.run("keep", {"who": "None"})
-    kept = fight._cast.characters
+    kept = history_of(fight).cast.characters
     assert rulewright.Encounter.from_json(json.loads(json.dumps(fight.to_json())), ruleset)._cast.characters == kept
     fight.remove("None"), fight.undo()
-    assert fight._cast.characters == kept
+    assert history_of(fight).cast.characters == kept
 
 
 def test_a_file_that_names_someone_who_was_removed_goes_on():

@@ -12,6 +12,7 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, 
 
 import rulewright
 from helpers import FIXTURES
+from rulewright.api.encounters.encounter import history_of
 from rulewright.compiler.loading import shipped
 
 TEXT = (FIXTURES / "skirmish.yaml").read_text()
@@ -139,7 +140,7 @@ class Encounters(RuleBasedStateMachine):
     @invariant()
     def saving_and_loading_changes_nothing(self):
         twin = self.reloaded()
-        assert (twin, twin._cast) == (self.fight, self.fight._cast)
+        assert (twin, history_of(twin).cast) == (self.fight, history_of(self.fight).cast)
 
     def teardown(self):
         SCHEMA.validate(self.fight.to_json())

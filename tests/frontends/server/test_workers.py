@@ -1,6 +1,8 @@
 """Slow work: its time limit, its progress, and its end when nobody waits for it."""
 
+import asyncio
 import json
+import multiprocessing
 import os
 import re
 import signal
@@ -15,6 +17,9 @@ import httpx
 import pytest
 
 from helpers import COMMAND
+from rulewright.frontends.server.handlers import odds
+from rulewright.frontends.server.library import Library
+from rulewright.frontends.server.workers import Job, Workers
 from typed_client import connect
 
 ENDLESS = {"expression": "5000d6kh9", "simulate": 1_000_000}
@@ -102,3 +107,20 @@ def test_a_server_that_is_killed_in_the_middle_of_a_fight_leaves_no_process(work
         finally:
             with suppress(ProcessLookupError):
                 os.killpg(server.pid, signal.SIGKILL)
+
+
+def test_a_worker_whose_work_is_no_longer_wanted_is_kept_for_the_next():
+    async def stop_and_ask_again():
+        workers, told = Workers(Library(())), asyncio.Event()
+        try:
+            endless = asyncio.create_task(workers.do(Job(odds.of_dice, {}, ENDLESS), 600, lambda _: told.set()))
+            await told.wait()
+            before = set(multiprocessing.active_children())
+            endless.cancel()
+            await asyncio.wait([endless])
+            reply = await workers.do(Job(odds.of_dice, {}, {"expression": "2d6"}), 600, print)
+            return reply["outputs"]["value"]["mean"], set(multiprocessing.active_children()) == before
+        finally:
+            workers.close()
+
+    assert asyncio.run(stop_and_ask_again()) == (7, True)

@@ -301,10 +301,6 @@ class Encounter:
         """A bundled ruleset is found by its id. Any other must be given, since saved data is not trusted with paths."""
         return reopened(saving.validate(data), ruleset, cls)
 
-    @classmethod
-    def _from_validated(cls, data: EncounterJson, ruleset: Ruleset | None) -> "Encounter":
-        return reopened(data, ruleset, cls)
-
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Encounter) and self.to_json() == other.to_json()
 

@@ -9,7 +9,7 @@ from rulewright.characters.describing import CharacterJson
 
 
 class OfferedAction(ActionJson):
-    """Something that a character can do. `left` is such as "2/3", if it has uses of its own that refill."""
+    """Something that a character can do. `left` is such as "2/3", if it draws on uses that refill."""
 
     left: str | None
 

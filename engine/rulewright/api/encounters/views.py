@@ -1,11 +1,14 @@
 """How an encounter stands, ready for JSON."""
 
+from collections.abc import Mapping
+
 from rulewright.characters.actions import offered
 from rulewright.characters.describing import CharacterJson
 from rulewright.characters.features import held_by
-from rulewright.characters.state import Cast, Instance, full_name
+from rulewright.characters.state import TURN_EVENTS, Cast, Instance, full_name
 from rulewright.characters.time import moment_in_words
 from rulewright.language.budget import Budget
+from rulewright.language.inputs import match_name
 from rulewright.language.values import to_json
 from rulewright.play.runs import describe_all
 
@@ -46,10 +49,17 @@ def _shown(state: State, name: str, described: CharacterJson) -> ShownCharacter:
 def _actions(cast: Cast, name: str) -> list[OfferedAction]:
     held = {each.called: each for _, each in held_by(cast.rules, cast.characters[name])}
     with Budget(cast.rules.limits):
-        return [{**each, "left": _left(cast, held[each["name"]])} for each in offered(cast, name)]
+        return [{**each, "left": _left(cast, name, held[each["name"]], each["cost"])} for each in offered(cast, name)]
 
 
-def _left(cast: Cast, feature: Instance) -> str | None:
-    full = {name: feature.fields[full_name(name)] for name in cast.rules.played_as[feature.name].refills}
-    counts = [name for name, most in full.items() if type(most) is int and most]
-    return ", ".join(f"{feature.fields[name]}/{full[name]}" for name in counts) or None
+def _left(cast: Cast, name: str, feature: Instance, cost: Mapping[str, float]) -> str | None:
+    """Its own uses; or else those on the sheet that it costs, unless every turn refills them."""
+    rules, character = cast.rules, cast.characters[name]
+    own = [(feature.fields[each], feature.fields[full_name(each)]) for each in rules.played_as[feature.name].refills]
+    on_sheet = [
+        (character.sheet[each], character.conditions[0].fields[full_name(each)])
+        for each, events in rules.refills.items()
+        if set(events).isdisjoint(TURN_EVENTS) and match_name(rules.sheet[each].label or each, cost)
+    ]
+    counts = ([f"{left}/{full}" for left, full in pairs if type(full) is int and full] for pairs in (own, on_sheet))
+    return next(map(", ".join, filter(None, counts)), None)

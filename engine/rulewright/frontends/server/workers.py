@@ -9,7 +9,9 @@ import threading
 import time
 from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import lru_cache, partial
+from itertools import count
 from typing import Any, NamedTuple
 
 from rulewright import Error, Problem
@@ -22,8 +24,9 @@ from .service import Report
 _PROCESSES = 2
 _MOST_WAITING = 16
 _SECONDS_BETWEEN_REPORTS = 0.1
-_SECONDS_OF_GRACE = 0.5
-"""Work that nobody waits for gets this long to end by itself, since a new process costs as much to start."""
+_SECONDS_OF_GRACE = 2
+"""Work that nobody waits for stops when it next tells its progress. It gets this long to, since a new process costs
+as much to start."""
 
 
 class Job(NamedTuple):
@@ -61,6 +64,7 @@ class Workers:
 
     async def _in_worker(self, job: Job, seconds: float, report: Report) -> "_Done | _Failed":
         loop, worker = asyncio.get_running_loop(), self._idle.pop() if self._idle else _Worker()
+        worker.jobs += 1
         outcome = loop.run_in_executor(
             self._threads, worker.do, job, seconds, self._library, lambda each: loop.call_soon_threadsafe(report, each)
         )
@@ -68,6 +72,7 @@ class Workers:
             await asyncio.wait([outcome])
             return outcome.result()
         except asyncio.CancelledError:
+            worker.stop()
             await asyncio.wait([outcome], timeout=_SECONDS_OF_GRACE)
             raise
         finally:
@@ -102,9 +107,17 @@ class _Worker:
     def __init__(self) -> None:
         context = multiprocessing.get_context("spawn")
         self._pipe, theirs = context.Pipe()
-        self.process = context.Process(target=_work, args=[theirs], daemon=True)
+        stops, self._stops = context.Pipe(duplex=False)
+        self.process = context.Process(target=_work, args=[theirs, stops], daemon=True)
         self.process.start()
+        self.jobs = 0
         theirs.close()
+        stops.close()
+
+    def stop(self) -> None:
+        """By the job's number, since it may have ended, or not yet begun."""
+        with suppress(OSError):
+            self._stops.send(self.jobs)
 
     def do(self, job: Job, seconds: float, library: Library, report: Report) -> _Done | _Failed:
         self._pipe.send(job)
@@ -121,14 +134,20 @@ class _Worker:
         raise TimeoutError
 
 
+class _Stopped(BaseException):
+    """No Exception, so that nothing in the engine takes it for a fault of the rules."""
+
+
 def _attempt(work: Callable[[], object]) -> _Done | _Failed:
     try:
         return _Done(work())
     except Error as error:
         return _Failed(error.message, error.code, error.problems)
+    except _Stopped:
+        return _Done(None)
 
 
-def _work(pipe: Any) -> None:
+def _work(pipe: Any, stops: Any) -> None:
     """The whole life of a worker process."""
     # Ctrl+C then ends it at once and in silence, so the server has no long request to wait for.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
@@ -148,8 +167,10 @@ def _work(pipe: Any) -> None:
         if (now := time.monotonic()) > reported + _SECONDS_BETWEEN_REPORTS or "study" in report:
             reported = now
             pipe.send(report)
+            if stops.poll() and stops.recv() == number:
+                raise _Stopped
 
-    while True:
+    for number in count(1):  # noqa: B007
         try:
             job: Job = pipe.recv()
         except EOFError:
