@@ -43,6 +43,8 @@ extends: srd/monster-features.yaml
 replaces: [{}]
 """
 HARM = re.compile(rf"\d\)? (?:\w+ )?damage|\b(?:{words.CONDITION}|exhaustion)\b|makes \w+ [\w ]*attacks?", re.I)
+Action = tuple[str, str, list[int]]
+"""A monster, one of its actions, and the average that is printed for each part of the damage."""
 PRINTED_DAMAGE = r"(\d+)(?: \([^()]*\))? (?:[A-Z]\w+ )?damage"
 
 
@@ -101,7 +103,7 @@ def bestiary() -> dict[str, Any]:
     return dict(monsters)
 
 
-def played_actions() -> list[tuple[str, str, list[int]]]:
+def played_actions() -> list[Action]:
     """Of the actions that print damage, those whose damage the monster can deal."""
     monsters, printed = bestiary(), json.loads(PRINTED.read_text(encoding="utf-8"))
     return [
@@ -153,51 +155,85 @@ changes:
   - {in: saving_throw, replace: save, steps: [{set: {natural: 1, total: 0}}]}
 procedures:
   prove:
-    inputs: {who: character, target: character, name: text, held: {type: list, of: condition_name}}
+    inputs:
+      target: character
+      trials:
+        type: list
+        of:
+          type: record
+          fields: {action: text, held: {type: list, of: condition_name}}
     steps:
-      - for_each: held
+      - set:
+          number: 1d(len(trials)) - 1
+          trial: trials[number]
+          who: foes(target)[number]
+          who.lending: true
+          who.between_turns: true
+      - for_each: trial.held
         as: condition
         do:
           - {call: inflict, with: {attacker: who}}
-      - set: {who.between_turns: true}
-      - {act: who, only: name, free: true}
-      - if: has(target, swallowed) and target.hp == 9000
+      - {act: who, only: trial.action, free: true}
+      - if: target.hp == 9000
         then:
           - {emit: turn_start, to: target}
-      - if: has(target, lingering) and target.hp == 9000
-        then:
-          - {emit: turn_start, to: target}
-      - set: {lost: 9000 - target.hp}
-    outputs: {lost: integer}
+      - set: {result: number * 9000 + 9000 - target.hp}
+    outputs: {result: integer}
 """
 
 
-def exact_mean(rules: rulewright.Ruleset, key: str, name: str, feature: dict[str, Any]) -> Fraction:
-    """Of one use that is no charge, on one target with no defences. If it does no harm at once, of the next turn."""
-    encounter = rulewright.Encounter(rules)
-    no_charge = {"features": {name: {"run_up": False}}} if "instead" in feature else {}
-    encounter.add("Monster", {"like": key, **no_charge}, side="monsters")
+def exact_means(rules: rulewright.Ruleset, monsters: dict[str, Any], actions: list[Action]) -> list[Fraction]:
+    """Of one use that is no charge, on one target with no defences. If it does no harm at once, of the next turn.
+
+    A die picks among the actions, since one question about many is far quicker than many questions.
+    """
+    encounter, trials = rulewright.Encounter(rules), []
     encounter.add("Dummy", {"hp": 9000, "size": "tiny"}, side="dummies")
-    inputs = {"who": "Monster", "target": "Dummy", "name": name, "held": feature.get("only_if", [])[:1]}
-    chances = encounter.odds("prove", inputs, of=["lost"])["lost"]
-    return sum((lost * Fraction(chance) for lost, chance in chances.items()), Fraction(0))
+    for number, (key, name, _) in enumerate(actions):
+        feature = monsters[key]["features"][name]
+        no_charge = {"features": {name: {"run_up": False}}} if "instead" in feature else {}
+        encounter.add(f"Monster {number}", {"like": key, **no_charge}, side="monsters")
+        trials.append({"action": name, "held": feature.get("only_if", [])[:1]})
+    totals = [Fraction(0)] * len(actions)
+    for result, chance in encounter.odds("prove", {"target": "Dummy", "trials": trials})["result"].items():
+        totals[result // 9000] += result % 9000 * Fraction(chance) * len(actions)
+    return totals
 
 
-def disagreements(actions: list[tuple[str, str, list[int]]]) -> Iterator[str]:
+def disagreements(actions: list[Action]) -> Iterator[str]:
     """A block rounds each part's average down, so the exact mean may be a half higher for each."""
     rules, monsters = rulewright.loads(PROVING_GROUND), bestiary()
-    for key, name, parts in actions:
-        mean = exact_mean(rules, key, name, monsters[key]["features"][name])
-        if not 0 <= mean - sum(parts) <= Fraction(len(parts), 2):
-            yield f"{key} {name}: {float(mean)} against {parts}"
+    for some in (actions[at : at + 12] for at in range(0, len(actions), 12)):
+        for (key, name, parts), mean in zip(some, exact_means(rules, monsters, some), strict=True):
+            if not 0 <= mean - sum(parts) <= Fraction(len(parts), 2):
+                yield f"{key} {name}: {float(mean)} against {parts}"
 
 
 def means() -> None:
-    wrong = list(disagreements(actions := played_actions()))
-    print("\n".join([*wrong, f"{len(actions) - len(wrong)} of {len(actions)} agree"]))
+    actions, wrong = played_actions(), 0
+    for line in disagreements(actions):
+        print(line, flush=True)
+        wrong += 1
+    print(f"{len(actions) - wrong} of {len(actions)} agree")
+
+
+def fight(rules: rulewright.Ruleset, key: str, challenge: str, runs: int) -> rulewright.FightOdds:
+    """Against four heroes whose level is its challenge, from 1 to 10."""
+    encounter, level = rulewright.Encounter(rules), min(10, max(1, int(Fraction(challenge))))
+    for hero in ("fighter", "rogue", "wizard", "cleric"):
+        encounter.add(hero.title(), {"like": hero, "level": level}, side="party")
+    encounter.add("Monster", {"like": key}, side="monsters")
+    return encounter.fight_odds(runs=runs, seed=1)
+
+
+def fights() -> None:
+    rules = rulewright.load("fifth-edition-srd")
+    for key, sheet in bestiary().items():
+        odds = fight(rules, key, sheet["challenge"], 200).to_json()
+        print(key, odds, flush=True)
 
 
 if __name__ == "__main__":
     command, *folders = sys.argv[1:] or [""]
-    commands: dict[str, Any] = {"make": make, "shares": shares, "means": means}
+    commands: dict[str, Any] = {"make": make, "shares": shares, "means": means, "fights": fights}
     commands[command](*map(Path, folders)) if command in commands else sys.exit(__doc__)
