@@ -74,6 +74,9 @@ class ScopeWatcher(Watcher):
         if cursor.is_key and (step.damaged or place == self._steps[-1]):
             self.found = _keys_in(scope, cursor)
             raise _Reached
+        if not cursor.is_key and cursor.entry.key == "only" and place == self._steps[-1]:
+            self.found = [*names.of_section(scope.program, "features"), *_variables(scope)]
+            raise _Reached
         if step.damaged:  # the compiler will pass over it, as it does an `if` that has no `then` yet
             self.expression(scope, cursor.text, ANY, cursor.entry.key in TEMPLATE_KEYS)
 
@@ -81,8 +84,6 @@ class ScopeWatcher(Watcher):
         if MARKER in text and not self.cursor.is_key:
             is_unit = self.cursor.entry.key == "for" and re.search(rf"[\w)] {MARKER}$", text)
             self.found = names.of_words(_UNITS) if is_unit else _names_in(scope, text, wanted, is_template)
-            if self.cursor.entry.key == "only":
-                self.found += names.of_section(scope.program, "features")
             raise _Reached
 
 

@@ -79,7 +79,7 @@ def _html(part: Part) -> str:
     if not isinstance(part, Listing):
         return f"<p>{for_html(part)}</p>"
     tag, lines = "ol" if part.numbered else "ul", []
-    for text, under, note in part.items:
+    for text, under, note in ((each.text, each.under, each.note) for each in part.items):
         aside = f" <em>{for_html(note)}</em>" if note else ""
         lines.append(f"<li>{for_html(text)}{aside}{_html(Listing(under, True))}</li>")
     return "\n".join([f"<{tag}>", *lines, f"</{tag}>"]) if lines else ""
