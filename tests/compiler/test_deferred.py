@@ -1,14 +1,18 @@
-"""A bundled file's entries are read when they are first used, and are then as if they had been read at once."""
+"""A long bundled ruleset is read and compiled only as far as it is used, and plays as if it had been at once."""
 
 import pytest
 
+import rulewright
+from helpers import HEAD, fails
+from rulewright.api.rulesets import program_of
 from rulewright.compiler.loading import shipped
 from rulewright.compiler.loading.deferred import Deferred, read_deferring
 from rulewright.compiler.loading.yaml_tree import read_tree, source_of
 from rulewright.language.limits import DEFAULT_LIMITS
-from rulewright.language.nodes import Map, Report, Text
+from rulewright.language.nodes import Map, Report, Seq, Text
 
-FILES = [*shipped.bundled_paths().values(), *shipped.part_paths().values()]
+FILES = [shipped.bundled_paths()["fifth-edition"], *shipped.part_paths().values()]
+ON_THE_SRD = HEAD + "extends: fifth-edition-srd\n"
 TEXT = """characters:
   file: more.csv
   short: {health: 3}  # a comment
@@ -23,14 +27,20 @@ TEXT = """characters:
   blank:
   last: {health: 5,
     like: short}
+steps:
+  - say: "a"
+# between
+  - do:
+      - b
 round: 6 seconds
 """
 
 
 def located(node):
     if isinstance(node, Text):
-        return str(node), node.place[1:]
-    return node.place[1:], list(map(located, [*node, *node.values()] if isinstance(node, Map) else node))
+        return str(node), node.style, node.place[1:]
+    inside = [*node, *node.values()] if isinstance(node, Map) else node
+    return list(map(located, inside)), node.place[1:], isinstance(node, Seq) and node.bracketed
 
 
 @pytest.mark.parametrize(
@@ -43,11 +53,57 @@ def test_the_tree_is_the_same(text):
     )
 
 
-@pytest.mark.parametrize(
-    "use", [dict, len, bool, list, lambda entry: {**entry}, lambda entry: entry.key("health").place.line]
-)
+@pytest.mark.parametrize("use", [dict, len, list, repr, lambda entry: {**entry}, lambda entry: entry.place.line])
 def test_any_use_of_an_entry_reads_it_and_no_other(use):
     source = source_of("any", TEXT)
     stock, whole = (read(source, DEFAULT_LIMITS, Report())["characters"] for read in (read_deferring, read_tree))
     assert use(stock["long"]) == use(whole["long"])
     assert [name for name, each in stock.items() if isinstance(each, Deferred)] == ["short", "last"]
+
+
+@pytest.fixture
+def trusted(monkeypatch):
+    """As when it is installed, whether or not the list of validated files is up to date."""
+    monkeypatch.setattr(shipped, "is_validated", lambda text: not text.startswith(HEAD))
+
+
+def played(rules):
+    encounter = rulewright.Encounter(rules)
+    for name, side in (("paladin", "us"), ("cleric", "us"), ("wizard", "them"), ("rogue", "them")):
+        encounter.add(name, {"like": name, "level": 5, "side": side})
+    return [encounter.next_turn(auto=True, seed=seed, defaults=True).explanation for seed in range(6)]
+
+
+def test_it_plays_as_it_does_when_all_is_compiled_at_once(trusted):
+    waiting = rulewright.load("fifth-edition-srd")
+    program, story = program_of(waiting), played(waiting)
+    compiled, unread = (
+        len(program.marks),
+        sum(isinstance(each, Deferred) for each in program.tree["characters"].values()),
+    )
+    questions = set(program.questions)
+    assert unread >= len(program.characters.stock) - 20 and compiled < 0.7 * len(program.compile_the_rest().marks)
+
+    at_once = rulewright.loads(ON_THE_SRD + "events: {short_rest: {}}\n")
+    assert program_of(at_once).waiting == []
+    assert (story, questions) == (played(at_once), set(program_of(at_once).questions))
+    assert len(program.marks) == len(program_of(at_once).marks)
+
+
+@pytest.mark.parametrize(
+    ("body", "code"),
+    [
+        ("changes:\n  - {in: use_weapon, at: end, steps: [say: '{nothing}']}\n", "unknown-name"),
+        (
+            "features:\n  mine:\n    changes:\n      - {in: use_weapon, at: end, steps: [say: '{nothing}']}\n",
+            "unknown-name",
+        ),
+        ("features:\n  mine:\n    action:\n      when: nothing\n", "unknown-name"),
+        ("functions:\n  mine: {formula: nothing}\n", "unknown-name"),
+        ("characters:\n  paladin: {level: high}\n", "bad-value"),
+        ("sheet:\n  ac: {type: text, default: none at all}\n", "wrong-type"),
+    ],
+)
+def test_a_house_rule_on_it_is_checked_at_once(trusted, body, code):
+    with fails("bad-ruleset", f"[{code}]"):
+        rulewright.loads(ON_THE_SRD + body)

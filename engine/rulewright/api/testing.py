@@ -52,7 +52,7 @@ class _Coverage(Observer):
 def run_examples(program: Program) -> Tested:
     reached: set[object] = set()
     outcomes = []
-    for example in program.examples:
+    for example in program.compile_the_rest().examples:
         with Budget(program.limits):
             differences, place = _differences(program, example, reached), example.node.place
         status = "passed" if not differences else "failed" if place.source in own_sources(program) else "changed"

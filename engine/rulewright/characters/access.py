@@ -15,6 +15,9 @@ from . import features, jobs, roster, sheets
 from .parts import Access, Parts
 from .state import WENT_OUT, Cast, Character, CharacterRules, Trigger
 
+Touch = tuple[Any, ...]
+"""A method of the collector, and what to give it."""
+
 
 def access_of(rules: CharacterRules, thing: Expression | Routine | Block) -> Access:
     """It takes in calls, formulas, modifiers, and the triggers that a step can set off."""
@@ -24,6 +27,7 @@ def access_of(rules: CharacterRules, thing: Expression | Routine | Block) -> Acc
         found = _Collector(rules).of(_Collector.routine if isinstance(thing, Routine) else _Collector.expression, thing)
         if len(rules.accesses) > _MOST_KEPT:
             rules.accesses.clear()
+            rules.touches.clear()
         rules.accesses[thing] = found
     return found
 
@@ -75,6 +79,30 @@ def _calls(expression: Expression) -> Iterator[ast.Call]:
             yield tree
 
 
+def _touches(rules: CharacterRules, block: Block) -> Iterator[Touch]:
+    for primitive in walk(block):
+        parts: Iterable[object] = primitive
+        if type(primitive) is Refuse:
+            yield (_Collector.refuse,)
+        elif type(primitive) is Invoke:
+            parts = primitive.arguments.values()
+            if primitive.routine is not rules.play:
+                yield _Collector.call, primitive.routine
+            elif not isinstance(primitive.arguments["jobs"].tree, ast.Call):
+                yield (_Collector.everything,)
+        yield from (touch for part in parts if isinstance(part, Expression) for touch in _touches_of(part))
+
+
+def _touches_of(expression: Expression) -> Iterator[Touch]:
+    for tree in _calls(expression):
+        if visit := _CALLS.get(function_of(tree)):
+            yield visit, *(each.value if isinstance(each, ast.Constant) else _UNKNOWN for each in tree.args[1:])
+        elif (reads := _READS.get(function_of(tree))) is None:
+            yield (_Collector.everything,)
+        elif "roster" in reads:
+            yield _Collector.roster, "defeated" in reads
+
+
 _MOST_KEPT = 10_000
 
 
@@ -103,30 +131,26 @@ class _Collector:
                 self._pending.append((visit, thing))
 
     def routine(self, routine: Routine) -> None:
-        self.block(routine.body)
+        """Its steps are gone through once, however many searches reach it."""
+        if (touches := self.rules.touches.get(routine)) is None:
+            touches = self.rules.touches[routine] = list(dict.fromkeys(_touches(self.rules, routine.body)))
+        self.visit(touches)
 
     def block(self, block: Block) -> None:
-        for primitive in walk(block):
-            parts: Iterable[object] = primitive
-            self.refuses |= type(primitive) is Refuse
-            if type(primitive) is Invoke:
-                parts = primitive.arguments.values()
-                if primitive.routine is not self.rules.play:
-                    self.follow(_Collector.routine, primitive.routine)
-                elif not isinstance(primitive.arguments["jobs"].tree, ast.Call):
-                    self.everything()
-            for part in parts:
-                if isinstance(part, Expression):
-                    self.expression(part)
+        self.visit(_touches(self.rules, block))
 
     def expression(self, expression: Expression) -> None:
-        for tree in _calls(expression):
-            if visit := _CALLS.get(function_of(tree)):
-                visit(self, *(each.value if isinstance(each, ast.Constant) else _UNKNOWN for each in tree.args[1:]))
-            elif (reads := _READS.get(function_of(tree))) is None:
-                self.everything()
-            elif "roster" in reads:
-                self.roster("defeated" in reads)
+        self.visit(_touches_of(expression))
+
+    def visit(self, touches: Iterable[Touch]) -> None:
+        for visit, *given in touches:
+            visit(self, *given)
+
+    def call(self, routine: Routine) -> None:
+        self.follow(_Collector.routine, routine)
+
+    def refuse(self) -> None:
+        self.refuses = True
 
     def everything(self) -> None:
         self.reads = self.writes = Parts(frozenset(self.rules.stored), frozenset(self.rules.conditions), True, True)

@@ -112,7 +112,7 @@ class Feature:
     refills: dict[str, tuple[str, ...]]
     """The events that refill each field."""
     advanced: bool = False
-    default_formulas: dict[str, Expression] = field(default_factory=dict)
+    default_formulas: Mapping[str, Expression] = field(default_factory=dict)
     action: Action | None = None
 
     @property
@@ -197,7 +197,7 @@ class CharacterRules:
         self.stored: dict[str, Field] = {}
         self.formulas: dict[str, Expression] = {}
         self.default_from: dict[str, str] = {}
-        self.default_formulas: dict[str, Expression] = {}
+        self.default_formulas: Mapping[str, Expression] = {}
         """Each after those that it reads."""
         self.refills: dict[str, tuple[str, ...]] = {}
         """The events that refill each field of the sheet."""
@@ -227,6 +227,7 @@ class CharacterRules:
         self.row_types: dict[str, Type] = {}
         """By table, for reading back a row that was saved in a field of no particular type."""
         self.accesses: dict[object, Access] = {}
+        self.touches: dict[Routine, list[Any]] = {}
         self.play = Routine("play", {"jobs": Field(ANY)}, {})
         """Works through a list of jobs, running each trigger that they set off."""
         self.act = Routine("act", _ACT_INPUTS, {"$count": Field(INTEGER)})

@@ -1,6 +1,9 @@
 """Compiles features' actions, and the one routine that chooses among them by tactics."""
 
 import ast
+from collections.abc import Callable
+from functools import partial
+from typing import Any, cast
 
 from rulewright.characters import features, jobs
 from rulewright.characters.state import POSITION, Action, Feature, Need
@@ -9,7 +12,8 @@ from rulewright.language.expressions.functions import fill
 from rulewright.language.expressions.operators import item_of, slice_of
 from rulewright.language.fields import BOOLEAN, CHARACTER, INTEGER, Field, Type
 from rulewright.language.keys import KeyIndex
-from rulewright.language.nodes import Map, items, section
+from rulewright.language.later import Later, LaterItems
+from rulewright.language.nodes import Map, items, section, seq_at
 from rulewright.language.primitives import CAST, Assign, Block, Branch, Invoke, Loop, Refuse, Routine
 
 from .checks.flow import Fact
@@ -19,6 +23,7 @@ from .scope import Context, InFeature, Scope
 from .verbs.acting import as_characters
 from .verbs.costs import Cost, all_of, begin_use, read_costs
 from .verbs.registry import lower_steps
+from .waiting import when_needed
 
 _CHARACTERS = Type("list", of=CHARACTER)
 _USER = {"self": Field(CHARACTER), POSITION: Field(INTEGER)}
@@ -31,7 +36,10 @@ def compile_actions(context: Context) -> None:
     rules, arms = context.program.characters, {}
     for name, node in context.features.items():
         if action := section(node, "action"):
-            arms[rules.features[name].condition.name] = _Compiler(context, rules.features[name], action).compiled()
+            feature = rules.features[name]
+            compiled = when_needed(context, seq_at(name.place, [action]), partial(_compiled, context, feature, action))
+            feature.action = cast(Action, Later(partial(_part, compiled, 0)))
+            arms[feature.condition.name] = partial(_part, compiled, 1)
     about, actions = (variable(CAST), _SELF), variable("$actions")
     goes_on = [
         loops.below(_AT, loops.length(actions)).tree,
@@ -42,7 +50,7 @@ def compile_actions(context: Context) -> None:
     one_try = (
         _set(POSITION, call(item_of, actions, _AT)),
         loops.add("$at", 1),
-        Branch(which, (*arms.values(), ()), KeyIndex(list(arms))),
+        Branch(which, LaterItems([*arms.values(), tuple]), KeyIndex(list(arms))),
     )
     rules.act.uses_cast = True
     rules.act.body = (
@@ -50,6 +58,14 @@ def compile_actions(context: Context) -> None:
         *(_set(name, constant(start)) for name, start in (("$at", 0), ("$count", 0), ("$used", ()))),
         Loop(Expression(all_of(goes_on)), one_try, counted=False),
     )
+
+
+def _compiled(context: Context, feature: Feature, node: Map) -> tuple[Action, Block]:
+    return _Compiler(context, feature, node).compiled()
+
+
+def _part(compiled: Callable[[], tuple[Action, Block]], at: int) -> Any:
+    return compiled()[at]
 
 
 class _Compiler:
@@ -66,8 +82,8 @@ class _Compiler:
         scope.inside, scope.feature = InFeature(self.feature, variable(POSITION)), self.feature.name
         return scope
 
-    def compiled(self) -> Block:
-        """Gives the feature its action, and returns what `act` does to try it."""
+    def compiled(self) -> tuple[Action, Block]:
+        """With what `act` does to try it."""
         scope, node = self.scope, self.node
         for key in ("up_to", "aim") if self.input is None else ():
             if key in node:
@@ -83,10 +99,10 @@ class _Compiler:
         aim = self._aim(most)
         by_hand = self._by_hand(needs, allowed, most, aim, use)
         amounts = {self._label(each): each.amount for each in costs}
-        self.feature.action = Action(tuple(needs), amounts, allowed, up_to, by_hand)
+        action = Action(tuple(needs), amounts, allowed, up_to, by_hand)
         tried = self._by_tactics(needs[: len(needs) - len(costs)], costs, allowed, aim, use)
         scope.finish()
-        return tried
+        return action, tried
 
     def _when(self) -> list[Need]:
         if "when" not in self.node:

@@ -1,6 +1,7 @@
 """Compiles conditions, events and triggers."""
 
 import re
+from functools import partial
 from graphlib import CycleError, TopologicalSorter
 
 from rulewright.characters.access import access_of
@@ -8,12 +9,14 @@ from rulewright.characters.state import BUILT_IN_EVENTS, EDITED, OWN_EVENTS, WEN
 from rulewright.compiler.checks.names import check_name
 from rulewright.compiler.verbs.registry import lower_steps
 from rulewright.language.fields import BOOLEAN, CHARACTER, Field, Type
-from rulewright.language.nodes import Map, Node, Text, items, mappings_in, section, text_at
+from rulewright.language.nodes import Map, Node, Seq, Text, items, section, text_at
 from rulewright.language.problems import listed, quoted, suggest
 
 from .declarations import is_true, read_fields
 from .features import compile_sheet_refills, emit_refills
+from .loading.deferred import steps_with
 from .scope import Context, Scope
+from .waiting import body_when_needed
 
 SELF = {"self": Field(CHARACTER)}
 _SOURCE = {"source": Field(CHARACTER._replace(optional=True))}
@@ -98,9 +101,7 @@ def _declare_sources(context: Context, conditions: Map) -> None:
         return [str(name)] if isinstance(name, Text) and name in rules.conditions else list(rules.conditions)
 
     any_source = any(_BY.search(source.text) for source in program.sources)
-    parts = (node for part, node in program.tree.items() if any_source and part != "characters")
-    mappings = (each for node in parts for each in mappings_in(node))
-    for step in (each for each in mappings if "apply" in each and "by" in each):
+    for step in (each for each in (steps_with("by", program.tree) if any_source else ()) if "apply" in each):
         for name in meant(step["apply"]):
             rules.conditions[name].offers_source = True
         for name in meant(step["while"]) if "while" in step else ():
@@ -161,11 +162,16 @@ def _trigger(context: Context, condition: Condition | None, event: Text, steps: 
         context.report.error(event, "overwrite", message, "give one of the two another name")
     inputs = {**(variables_of(condition) if condition else {}), **given, **kept, **SELF}
     trigger = Trigger(condition.name if condition else None, str(event), inputs, kept)
+    compile_it = partial(_compile_trigger, context, trigger, steps)
+    body_when_needed(context, trigger, steps if isinstance(steps, Seq) else event, compile_it)
+    return trigger
+
+
+def _compile_trigger(context: Context, trigger: Trigger, steps: list[Map]) -> None:
     scope = Scope(context, trigger)
     if feature := context.program.characters.played_as.get(trigger.condition or ""):
         scope.feature = feature.name
-        emit_refills(scope, feature, event)
+        emit_refills(scope, feature, trigger.event)
     lower_steps(scope, steps)
     scope.check_outputs()
     scope.finish()
-    return trigger

@@ -1,11 +1,13 @@
 """Compiles `default_from`: another field to copy, or a formula that is worked out when the character is made."""
 
 from collections.abc import Mapping
+from functools import partial
 from graphlib import CycleError, TopologicalSorter
 
 from rulewright.characters.access import access_of, finds_characters
 from rulewright.language.expressions.evaluation import Expression
 from rulewright.language.fields import Field, conform
+from rulewright.language.later import LaterEntries
 from rulewright.language.nodes import Map, Node, Text, section, text_at
 from rulewright.language.primitives import Routine
 from rulewright.language.problems import Fault, listed, quoted, suggest
@@ -13,6 +15,7 @@ from rulewright.language.problems import Fault, listed, quoted, suggest
 from .conditions import SELF
 from .lowering.formulas import without_dice
 from .scope import Context, Scope
+from .waiting import when_needed
 
 
 def declare_defaults(context: Context, stored: list[str]) -> None:
@@ -38,7 +41,17 @@ def declare_defaults(context: Context, stored: list[str]) -> None:
 def compile_defaults(context: Context) -> None:
     """The sheet's formulas must have been compiled."""
     rules, sheet = context.program.characters, section(context.program.tree, "sheet")
-    formulas = {}
+    rules.default_formulas = LaterEntries(when_needed(context, sheet, partial(_of_the_sheet, context, sheet)))
+    for name, node in context.features.items():
+        feature, declared = rules.features[name], section(node, "fields")
+        if written := _written(declared):
+            compile_them = partial(_of_a_feature, context, dict(feature.fields), declared)
+            feature.default_formulas = LaterEntries(when_needed(context, declared, compile_them))
+            feature.fields |= {key: _not_needed(feature.fields[key]) for key in written}
+
+
+def _of_the_sheet(context: Context, sheet: Map) -> dict[str, Expression]:
+    rules, formulas = context.program.characters, {}
     for name, node in _written(sheet).items():
         if (
             name in rules.stored
@@ -48,16 +61,12 @@ def compile_defaults(context: Context) -> None:
             node = text_at(f"self.{node}", node.place) if isinstance(node, Text) and node in rules.stored else node
             formulas[name] = _formula(context, node, rules.stored[name], {})
     reads = {name: access_of(rules, each).reads.fields for name, each in formulas.items()}
-    rules.default_formulas = _in_order(context, formulas, reads, sheet)
-    for name, node in context.features.items():
-        feature, declared = rules.features[name], section(node, "fields")
-        formulas = {
-            key: _formula(context, each, feature.fields[key], feature.fields)
-            for key, each in _written(declared).items()
-        }
-        reads = {key: frozenset(each.reads) for key, each in formulas.items()}
-        feature.default_formulas = _in_order(context, formulas, reads, declared)
-        feature.fields |= {key: _not_needed(feature.fields[key]) for key in formulas}
+    return _in_order(context, formulas, reads, sheet)
+
+
+def _of_a_feature(context: Context, fields: dict[str, Field], declared: Map) -> dict[str, Expression]:
+    formulas = {key: _formula(context, each, fields[key], fields) for key, each in _written(declared).items()}
+    return _in_order(context, formulas, {key: frozenset(each.reads) for key, each in formulas.items()}, declared)
 
 
 def _not_needed(field: Field) -> Field:

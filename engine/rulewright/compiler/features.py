@@ -7,7 +7,7 @@ from rulewright.characters.picking import OWN_KEYS
 from rulewright.characters.state import REFILLS, Condition, Feature, Trigger, full_name
 from rulewright.language.expressions.evaluation import Expression, call, constant, variable
 from rulewright.language.fields import CHARACTER, Field
-from rulewright.language.nodes import Map, Node, Text, items, section, text_at
+from rulewright.language.nodes import Map, Node, Text, items, map_at, section, text_at
 from rulewright.language.primitives import CAST, Assign, Branch, Mark
 
 from .checks.names import check_name
@@ -31,11 +31,12 @@ def declare_features(context: Context) -> None:
     if rules.refills:
         rules.conditions[REFILLS] = _condition(REFILLS, "refills", "", _full(rules.sheet, rules.refills))
     context.features = spelt_out(program.tree, context.report)
+    known: dict[int, Field] = {}
     for name, node in context.features.items():
         check_name(name, context.report)
         context.damaged |= node.damaged
         fields, refills = (
-            read_fields(context, section(node, "fields"), True),
+            _fields(context, section(node, "fields"), known),
             _refills(context, section(node, "fields")),
         )
         for key in (key for key in section(node, "fields") if key in (*OWN_KEYS, "self")):
@@ -52,6 +53,13 @@ def declare_features(context: Context) -> None:
             elif field not in rules.modified:
                 context.newly_modified.add(field)
             rules.modified.setdefault(field, set()).add(str(key))
+
+
+def _fields(context: Context, declared: Map, known: dict[int, Field]) -> dict[str, Field]:
+    """Those that a feature takes from one that it is like have been read already."""
+    new = map_at(declared.place, {name: node for name, node in declared.items() if id(node) not in known})
+    known |= {id(new[name]): field for name, field in read_fields(context, new, True).items()}
+    return {str(name): known[id(node)] for name, node in declared.items()}
 
 
 def _condition(name: str, label: str, description: str, fields: dict[str, Field]) -> Condition:

@@ -4,6 +4,7 @@ from functools import partial
 
 from rulewright.language.expressions.evaluation import Expression
 from rulewright.language.fields import ANY, Field
+from rulewright.language.later import LaterEntries
 from rulewright.language.limits import exceeded
 from rulewright.language.nodes import Map, Text, section
 from rulewright.language.primitives import Routine
@@ -15,6 +16,7 @@ from .declarations import read_field, read_fields
 from .lowering.formulas import without_dice
 from .lowering.inlining import held_to
 from .scope import Context, Scope
+from .waiting import when_needed
 
 
 def declare_functions(context: Context) -> None:
@@ -23,6 +25,19 @@ def declare_functions(context: Context) -> None:
         check_name(name, context.report)
         inputs = read_fields(context, section(node, "inputs"))
         context.functions[str(name)] = partial(compiler.compiled, name, node, inputs)
+
+
+def compile_functions(context: Context) -> None:
+    def every_one() -> dict[str, Function]:
+        for compile_function in context.functions.values():
+            compile_function()
+        return {
+            name: context.compiled_functions[name] for name in context.functions if name in context.compiled_functions
+        }
+
+    context.program.functions = LaterEntries(
+        when_needed(context, section(context.program.tree, "functions"), every_one)
+    )
 
 
 class _Compiler:
@@ -61,5 +76,5 @@ class _Compiler:
         tree = held_to(wanted, (lowered.expression.tree, lowered.type), f"what {name} gives")
         result = lowered.type if wanted is ANY else wanted
         function = Function(str(name), inputs, Expression(tree, node["formula"]), result, label, description)
-        context.program.functions[str(name)] = function
+        context.compiled_functions[str(name)] = function
         return None if context.report.errors > errors else (function, scope)

@@ -1,6 +1,7 @@
 """Compiles a combined tree: every signature first, then every body."""
 
 from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 
 from rulewright.characters.playing import build_play
 from rulewright.compiler.checks.names import check_name
@@ -14,9 +15,11 @@ from rulewright.language.program import Example, Program
 from .characters import compile_characters, declare_characters
 from .declarations import read_field, read_fields
 from .fights import compile_fight
-from .functions import declare_functions
+from .functions import compile_functions, declare_functions
+from .loading.deferred import Deferred
 from .scope import Context, Observer, Scope
 from .tables import check_plain_reads, check_rows, compile_table, declare_table, fill_catalogues
+from .waiting import body_when_needed
 
 ExampleCheck = Callable[[Program, Example, Report], None]
 """Checking an example takes the planning of a run, which is a layer above, so the caller hands it in."""
@@ -41,15 +44,15 @@ def compile_program(
     for name, node in section(tree, "procedures").items():
         program.procedures[str(name)] = _declare_procedure(context, name, node)
 
-    for compile_function in context.functions.values():
-        compile_function()
+    compile_functions(context)
     unread = [_unread(table.inputs, compile_table(context, table)) for table in program.tables.values()]
     for name, node in section(tree, "procedures").items():
-        scope = Scope(context, program.procedures[name])
-        lower_steps(scope, items(node, "steps"))
-        scope.check_outputs()
-        scope.finish()
-        unread.append(_unread(scope.routine.inputs, scope.read))
+        routine = program.procedures[name]
+        compile_it = partial(_compile_procedure, context, routine, node, unread)
+        if routine.uses_cast and "steps" in node:
+            body_when_needed(context, routine, node["steps"], compile_it)
+        else:
+            compile_it()
     compile_characters(context)
     program.fight = compile_fight(context)
     build_play(program.characters)
@@ -58,11 +61,11 @@ def compile_program(
     check_plain_reads(context)
     fill_catalogues(context)
     _spread_use_of_cast(context.calls)
-    _collect_examples(program)
     # Where the rules themselves are wrong, the examples would only repeat it.
-    for example in () if report.failed else program.examples:
-        if check_example and example.node.place.source is program.sources[0]:
-            check_example(program, example, report)
+    for owner, examples in program.example_lists() if check_example and not report.failed else ():
+        for node in () if isinstance(examples, Deferred) else examples:
+            if check_example and node.place.source is program.sources[0]:
+                check_example(program, Example(node, **owner), report)
     if not report.failed:
         _warn_of_unread(context, "input", (field for fields in unread for field in fields))
         _warn_of_unread(context, "option", _unread(program.options, context.options_read))
@@ -98,6 +101,14 @@ def _declare_procedure(context: Context, name: Text, node: Map) -> Routine:
     return routine
 
 
+def _compile_procedure(context: Context, routine: Routine, node: Map, unread: list[list[Field]]) -> None:
+    scope = Scope(context, routine)
+    lower_steps(scope, items(node, "steps"))
+    scope.check_outputs()
+    scope.finish()
+    unread.append(_unread(routine.inputs, scope.read))
+
+
 def _unread(fields: Mapping[str, Field], read: set[str]) -> list[Field]:
     return [field for name, field in fields.items() if name not in read]
 
@@ -118,16 +129,3 @@ def _spread_use_of_cast(calls: list[tuple[Routine, Routine]]) -> None:
         for caller in callers.pop(pending.pop(), ()):
             caller.uses_cast = True
             pending.append(caller)
-
-
-def _collect_examples(program: Program) -> None:
-    tree = program.tree
-    for name, node in section(tree, "procedures").items():
-        program.examples += [Example(each, procedure=str(name)) for each in items(node, "examples")]
-    for name, node in section(tree, "tables").items():
-        program.examples += [Example(each, table=str(name)) for each in items(node, "examples")]
-    for name, node in section(tree, "features").items():
-        program.examples += [
-            Example(each, feature=str(name)) for each in (isinstance(node, Map) and items(node, "examples")) or ()
-        ]
-    program.examples += [Example(each) for each in items(tree, "examples")]

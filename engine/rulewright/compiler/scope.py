@@ -1,5 +1,6 @@
 """The state of lowering: for a whole ruleset, and for the routine in hand."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import islice
@@ -12,7 +13,7 @@ from rulewright.compiler.checks.names import meant_by
 from rulewright.compiler.checks.types import cannot_fit, either
 from rulewright.compiler.loading.text_files import is_table_file
 from rulewright.language.expressions import evaluation
-from rulewright.language.expressions.evaluation import Tree, call, constant, variable
+from rulewright.language.expressions.evaluation import Expression, Tree, call, constant, variable
 from rulewright.language.expressions.parser import our_dice
 from rulewright.language.fields import ANY, Field, Type
 from rulewright.language.nodes import Map, Node, Place, Report, Text, map_at
@@ -40,6 +41,9 @@ class Context:
         """By the first mention of each table that is used as a type."""
         self.functions: dict[str, Callable[[], tuple[Function, Scope] | None]] = {}
         """Each compiles its function at the first use, since one may use another."""
+        self.compiled_functions: dict[str, Function] = {}
+        self.uses_of_inputs: dict[Expression, Counter[str]] = {}
+        """How often each function's formula reads each name."""
         self.open_types: list[str] = []
         self.options_read: set[str] = set()
         self.keyed_tables: set[str] = set()

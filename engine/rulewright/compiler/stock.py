@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Mapping
 from graphlib import CycleError, TopologicalSorter
+from typing import Any
 
 from rulewright.characters.reading import PlacedFault, at, is_blank, read_name, read_stock, split, stock_name
 from rulewright.characters.state import Stock
-from rulewright.compiler.loading.deferred import Deferred
+from rulewright.compiler.loading.deferred import may_wait
 from rulewright.compiler.loading.stock_files import StockFile
 from rulewright.language.budget import Budget
 from rulewright.language.inputs import match_name
@@ -19,7 +20,7 @@ _ABOUT = ("label", "description")
 
 
 class _Stock(Mapping[str, Stock]):
-    """A bundled character whose entry is still text is compiled when it is first asked for."""
+    """A character of a long bundled ruleset is compiled when it is first asked for."""
 
     def __init__(self, program: Program, listing: Map) -> None:
         self.program = program
@@ -59,7 +60,8 @@ def compile_stock(context: Context) -> None:
         return
     listing = program.tree["characters"] = _with_files_read(context, section(program.tree, "characters"))
     rules.stock = stock = _Stock(program, listing)
-    sheets, about, labels = {}, {}, {str(name): _label(name, {}) for name in listing}
+    sheets, about = dict[Any, dict[Text, Node]](), dict[str, dict[str, Node]]()
+    labels = {str(name): _label(name, {}) for name in listing}
     for name, node in _needed_now(listing).items():
         try:
             with at(name):
@@ -75,10 +77,10 @@ def compile_stock(context: Context) -> None:
         message = f"these characters are like each other in a circle: {' → '.join(circle)}"
         context.report.error(listing.key(circle[0]), "cycle", message, "take one like out")
         order = []
-    for name in order:
-        if name in likes and (likes[name] is None or likes[name] in stock.done):
+    for key in order:
+        if key in likes and (likes[key] is None or likes[key] in stock.done):
             try:
-                stock.compile(name, sheets[name], about[name], likes[name])
+                stock.compile(key, sheets[key], about[key], likes[key])
             except PlacedFault as fault:
                 context.report.fault(fault.node, fault)
     if context.report.failed:
@@ -86,17 +88,16 @@ def compile_stock(context: Context) -> None:
 
 
 def _needed_now(listing: Map) -> dict[Text, Node]:
-    """Those that have been read, and so may have a problem, with those that they are like."""
-    pending = [node for node in listing.values() if type(node) is Map]
-    while pending:
-        like = next((value for key, value in pending.pop().items() if key.lower() == "like"), None)
+    """Those that may have a problem, with those that they are like."""
+    pending = [name for name, node in listing.items() if not may_wait(node)]
+    needed = set(pending)
+    for node in (listing[name] for name in pending):
+        like = next((node[key] for key in node if key.lower() == "like"), None) if isinstance(node, Map) else None
         if isinstance(like, Text) and not is_blank(like):
-            name = match_name(like, listing)
-            for node in [listing[name]] if name else listing.values():  # it may be anyone's label
-                if isinstance(node, Deferred):
-                    node.read()
-                    pending.append(node)
-    return {name: node for name, node in listing.items() if not isinstance(node, Deferred)}
+            found = match_name(like, listing)
+            pending += (more := {found} - needed if found else listing.keys() - needed)  # it may be anyone's label
+            needed |= more
+    return {name: node for name, node in listing.items() if name in needed}
 
 
 def _likes(context: Context, sheets: dict[Text, dict[Text, Node]], labels: dict[str, str]) -> dict[str, str | None]:

@@ -14,6 +14,8 @@ class Source:
     def __init__(self, name: str, text: str) -> None:
         self.name = name
         self.text = text
+        self.may_wait = False
+        """It is known to have no problem, so it is read and compiled only as far as it is used."""
         self.sealed_with: frozenset[Source] = frozenset()
         """Of a bundled file: itself and its bases. These files gain ids and `using` from release to release, and that
         must never disturb the names in a GM's own house rules."""

@@ -3,9 +3,9 @@
 Variables whose names start with $ are lowering's own.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from rulewright.language.expressions.evaluation import Expression
 
@@ -55,7 +55,7 @@ class Branch(NamedTuple):
     """Runs the arm whose key holds the value, or else the last. With no keys, the first arm is for true."""
 
     test: Expression
-    arms: tuple["Block", ...]
+    arms: Sequence["Block"]
     keys: KeyIndex | None = None
     caption: Caption | None = None
     missing: str | None = None
@@ -134,6 +134,19 @@ class Routine:
         self.set_at: dict[str, Node] = {}
         self.uses_cast = False
         self.damaged = False
+
+    def compile_later(self, fill_in: Callable[[], object]) -> None:
+        """`fill_in` gives it its body, when that is first read."""
+        del self.body
+        self._fill_in = fill_in
+
+    if not TYPE_CHECKING:  # or any attribute would pass for one
+
+        def __getattr__(self, name: str) -> Block:
+            if name != "body":
+                raise AttributeError(name)
+            self._fill_in()
+            return self.body
 
     def argument(self, name: str, value: Value) -> Value:
         try:

@@ -1,6 +1,8 @@
 """A compiled ruleset. Nothing changes it once loading is over."""
 
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from typing_extensions import TypedDict
@@ -12,8 +14,9 @@ from .expressions.evaluation import Expression
 from .fields import ANY, Field, Type
 from .fight_rule import FightRule
 from .keys import Key, KeyIndex
+from .later import LaterEntries
 from .limits import Limits
-from .nodes import Map, Node, Source, section
+from .nodes import Map, Node, Source, items, section
 from .primitives import Ask, Mark, Routine
 from .problems import Problem
 from .values import Catalogue
@@ -82,6 +85,13 @@ class Asking(NamedTuple):
     """The variables that are sure to be set there, for a test that answers it."""
 
 
+class Waiting(NamedTuple):
+    """Steps or formulas that are left until they are needed."""
+
+    compile: Callable[[], object]
+    asks: Callable[[], bool]
+
+
 class Example(NamedTuple):
     node: Map
     procedure: str | None = None
@@ -109,12 +119,12 @@ class Program:
     tables: dict[str, Table] = field(default_factory=dict)
     catalogues: dict[str, Catalogue] = field(default_factory=dict)
     """The tables that are used as types."""
-    functions: dict[str, Function] = field(default_factory=dict)
+    functions: Mapping[str, Function] = field(default_factory=dict)
     characters: CharacterRules = field(init=False)
-    questions: dict[str, list[Type]] = field(default_factory=dict)
-    asked: list[Asking] = field(default_factory=list)
-    examples: list[Example] = field(default_factory=list)
+    waiting: list[Waiting] = field(default_factory=list)
+    asked_so_far: list[Asking] = field(default_factory=list)
     marks: list[Mark] = field(default_factory=list)
+    """Of the steps that have been compiled so far."""
     warnings: list[Problem] = field(default_factory=list)
     """Those of an expression that was typed alone. A file's come back from the loader."""
     fight: FightRule | None = None
@@ -129,6 +139,40 @@ class Program:
         self.id = str(self.tree.get("id", ""))
         version = self.tree.get("version")
         self.identity: RulesetIdentity = {"id": self.id, "version": version and str(version), "digest": self.digest}
+
+    def compile_the_rest(self) -> "Program":
+        for each in self.waiting:
+            each.compile()
+        return self
+
+    @cached_property
+    def asked(self) -> list[Asking]:
+        """In an order that does not depend on which steps were needed first."""
+        for steps in (each for each in self.waiting if each.asks()):
+            steps.compile()
+        found = self.asked_so_far
+        return sorted(found, key=lambda each: each.within.name) if self.waiting else found
+
+    @cached_property
+    def questions(self) -> Mapping[str, list[Type]]:
+        def by_name() -> dict[str, list[Type]]:
+            found: dict[str, list[Type]] = {}
+            for each in self.asked:
+                found.setdefault(each.ask.target, []).append(each.ask.type)
+            return found
+
+        return LaterEntries(cache(by_name))
+
+    @cached_property
+    def examples(self) -> list[Example]:
+        return [Example(each, **owner) for owner, node in self.example_lists() for each in node]
+
+    def example_lists(self) -> Iterator[tuple[dict[str, str], list[Map]]]:
+        """Each with what it belongs to."""
+        for owner in ("procedure", "table", "feature"):
+            for name, node in section(self.tree, f"{owner}s").items():
+                yield {owner: str(name)}, items(node, "examples") if isinstance(node, Map) else []
+        yield {}, items(self.tree, "examples")
 
     def label_of(self, name: str, declared: Field | None = None) -> str:
         """A variable's or a field's name for people."""

@@ -93,7 +93,7 @@ class FightAnswers(Answers):
                 self.notes.append(f"{typed} names different questions, and this answer fits only {_told(answered)}")
             elif len([each for each in meant if each.key not in apart]) > 1:
                 self.notes.append(f"{typed} answers {len(meant)} different questions. To answer one: {_told(meant)}")
-        self._has_personal = any(self.is_personal(each.ask) for each in program.asked)
+        self._has_personal = bool(given) and any(self.is_personal(each.ask) for each in program.asked)
         self.key = repr(given or None), tuple((side, *names) for side, names in sides.items() if self._has_personal)
         """Equal where the answers are, under one ruleset."""
 

@@ -46,10 +46,11 @@ class Changes:
             for change in items(feature, "changes"):
                 if not change.damaged:
                     self._hook(*self._aimed(features, Hook(str(name), change, 0, 0)))
-        for steps in self.touched:
+        touched = {id(steps): steps for steps in self.touched}.values()
+        for steps in touched:
             for each in list(_lists(steps)):
                 each[:] = _flattened(each)
-        for each in {id(each): each for steps in self.touched for each in _lists(steps)}.values():
+        for each in {id(each): each for steps in touched for each in _lists(steps)}.values():
             _take_hooks_out(each)
 
     def _aimed(self, features: Map, hook: Hook) -> tuple[Hook, list[Seq]]:
@@ -86,8 +87,8 @@ class Changes:
                 steps.insert(at + closes * (1 + (position == "replace")), marker)
 
     def _anchor(self, lists: list[Seq], anchor: Text) -> tuple[Seq, int] | None:
-        places = [(steps, at) for each in lists for steps in _lists(each) for at in range(len(steps))]
-        found = [(steps, at) for steps, at in places if steps[at].get("id") == anchor]
+        inner = (steps for each in lists for steps in _lists(each))
+        found = [(steps, at) for steps in inner for at, step in enumerate(steps) if step.get("id") == anchor]
         is_bundled = bool(anchor.place.source.sealed_with)
         return min(found, key=lambda at: bool(at[0][at[1]].place.source.sealed_with) != is_bundled, default=None)
 
@@ -135,12 +136,19 @@ class Changes:
 
     def _target(self, name: Text) -> list[Seq]:
         """The lists of steps in a procedure, a trigger or a table's rows."""
+        if isinstance(steps := section(section(self.tree, "procedures"), name).get("steps"), Seq):
+            return [steps]
+        short = name.removeprefix("conditions.").replace(".triggers.", ".")
+        owner = short.removeprefix("features.").partition(".")[0]
+        return self._all_targets(owner).get(short) or self._no_target(name, short)
+
+    def _all_targets(self, only_feature: str = "") -> dict[str, list[Seq]]:
         targets: dict[str, list[Seq]] = {}
         for table_name, table in section(self.tree, "tables").items():
             rows = section(table, "rows").values() or items(table, "rows")
             targets[table_name] = [row["steps"] for row in rows if isinstance(row, Map) and "steps" in row]
         for feature, entry in section(self.tree, "features").items():
-            if isinstance(entry, Map):
+            if isinstance(entry, Map) and only_feature in ("", feature):
                 holders = [section(entry, "action")] if entry.keys() & {"action", "like"} else items(entry, "changes")
                 own: Any = [each.get("steps") for each in holders]
                 targets |= {f"features.{feature}": own, feature: targets.get(feature) or own}
@@ -149,14 +157,15 @@ class Changes:
         for owner, entry in [("triggers", self.tree), *section(self.tree, "conditions").items()]:
             targets |= {f"{owner}.{event}": [steps] for event, steps in section(entry, "triggers").items()}
         targets |= {key: [each.get("steps")] for key, each in section(self.tree, "procedures").items()}
-        targets = {key: found for key, lists in targets.items() if (found := [e for e in lists if isinstance(e, Seq)])}
-        short = name.removeprefix("conditions.").replace(".triggers.", ".")
-        if short not in targets and not self.tree.damaged:
+        return {key: found for key, lists in targets.items() if (found := [e for e in lists if isinstance(e, Seq)])}
+
+    def _no_target(self, name: Text, short: str) -> list[Seq]:
+        if not self.tree.damaged:
             message = f"the base has no procedure or trigger {quoted(name)}"
             like = section(section(self.tree, "features"), short).get("like")
             hint = f"its steps are those of {like}; or give {short} changes of its own" if like else None
-            self.report.error(name, "unknown-procedure", message, hint or suggest(short, targets))
-        return targets.get(short, [])
+            self.report.error(name, "unknown-procedure", message, hint or suggest(short, self._all_targets()))
+        return []
 
     def _find(
         self, lists: list[Seq], anchor: Text, owner: str, layer: Layer, may_replace: MayReplace
@@ -202,7 +211,8 @@ def _is_addition(step: Map, layer: Layer) -> bool:
 def _lists(steps: Seq) -> Iterator[Seq]:
     yield steps
     for step in steps:
-        for inner in (step.get("then"), step.get("else"), step.get("do"), *section(step, "cases").values()):
+        cases = section(step, "cases").values() if "cases" in step else ()
+        for inner in (step.get("then"), step.get("else"), step.get("do"), *cases) if step else ():
             if isinstance(inner, Seq):
                 yield from _lists(inner)
 

@@ -46,6 +46,9 @@ def _laid(parent: Map, own: Map, name: str, report: Report) -> Map:
     whole = map_at(own.place, own)
     whole.damaged = own.damaged or parent.damaged
     for part in (part for part in _INHERITED if part in parent or part in own):
+        if part == "action" and part not in own:  # it may still be text, which a copy would have to read
+            whole[parent.key(part)] = parent[part]
+            continue
         place = section(own if part in own else parent, part).place
         whole[text_at(part, place)] = map_at(place, {**section(parent, part), **section(own, part)})
     whole[text_at("changes", own.place)] = seq_at(own.place, [*items(parent, "changes"), *items(own, "changes")])

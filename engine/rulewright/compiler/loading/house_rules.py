@@ -23,6 +23,7 @@ from rulewright.language.problems import Fault, Problem, quoted, suggest
 from rulewright.language.reach import is_percentile, table_reach
 
 from .changes import Changes
+from .deferred import Deferred
 from .layers import Layer
 from .namesakes import would_be_kept_apart
 
@@ -113,12 +114,20 @@ def traced_to_removals(problems: list[Problem], layers: list[Layer]) -> list[Pro
 def _retire(combined: Map, name: str, old: Node) -> None:
     """Those who were like a stock character keep its values, and the examples that starred it go with it."""
     for sheet in combined["characters"].values():
+        if isinstance(sheet, Deferred) and name not in sheet.text:
+            continue
         if isinstance(sheet, Map) and isinstance(old, Map) and sheet.get("like") == name:
             del sheet["like"]
             sheet.update({key: copied(old[key]) for key in old if key not in (*sheet, "label", "description")})
+
+    def without_them(examples: list[Map]) -> None:
+        examples[:] = [each for each in examples if name not in (part.get("like") for part in mappings_in(each))]
+
     for owner in (combined, *section(combined, "procedures").values()):
-        if examples := items(owner, "examples"):
-            examples[:] = [each for each in examples if name not in (part.get("like") for part in mappings_in(each))]
+        if isinstance(examples := items(owner, "examples"), Deferred):
+            examples.afterwards.append(without_them)
+        else:
+            without_them(examples)
 
 
 def _nodes_in(node: Node) -> Iterator[Node]:

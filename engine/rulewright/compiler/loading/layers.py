@@ -103,7 +103,9 @@ class Reader:
         if path and shipped.bundled_name(path) in self.renamed:
             source = Source(source.name, self.renamed[source.name])
         self.sources.append(source)
-        tree = (read_deferring if is_validated else read_tree)(source, self.limits, self.report)
+        # A ruleset that is made of parts is long, and this is one of them or their base.
+        source.may_wait = is_validated and not shipped.part_paths().keys().isdisjoint(self._open.values())
+        tree = (read_deferring if source.may_wait else read_tree)(source, self.limits, self.report)
         if not isinstance(tree, Map):
             if tree is not None:
                 self.report.error(
@@ -120,6 +122,7 @@ class Reader:
                 layer.inherited |= base.own | base.inherited
         if path and shipped.bundled_name(path):
             source.sealed_with = frozenset({source, *layer.inherited})
+            source.may_wait |= is_validated and any(each.may_wait for each in layer.inherited)
         spell_out_fields(tree, [each.tree for each in self.layers], self.report)
         for name, table in section(tree, "tables").items():
             if isinstance((rows := section(table, "rows")).get("file"), Text) and rows.keys() <= _FILE_KEYS:

@@ -17,7 +17,7 @@ from rulewright.language.problems import Error, Fault, Problem, quoted, suggest
 from rulewright.language.program import Program
 
 from . import shipped
-from .deferred import read_all_if_disturbed
+from .deferred import stop_waiting_if_disturbed
 from .garbage import collection_paused
 from .house_rules import combine, traced_to_removals
 from .layers import Layer, Reader, Snapshot, find_bundled, stack_parts
@@ -148,7 +148,7 @@ def _load(
                 for clash in clashes:
                     clash.warn(report)
             if reader.complete:
-                read_all_if_disturbed([layer.tree for layer in reader.layers])
+                stop_waiting_if_disturbed([layer.tree for layer in reader.layers])
                 digest = hashlib.sha256("\0".join(source.text for source in reader.sources).encode()).hexdigest()
                 program = Program(combine(reader.layers, report), reader.sources, limits, digest[:32])
                 program.system = str(reader.layers[0].tree.get("id", ""))
@@ -158,6 +158,8 @@ def _load(
                     warn_of_unread(program, reader.layers[-1].tree, report)
     except Report.Full:
         return Loaded(None, report.problems, reader.paths, reader.snapshot, stack, limits)
+    except Error as late:  # in a part of the base that was compiled only because this file needs it
+        return Loaded(None, [*report.problems, *late.problems], reader.paths, reader.snapshot, stack, limits)
     except (RecursionError, Fault) as error:
         fault = error if isinstance(error, Fault) else exceeded(limits, "nesting")
         problem = Place(Source("+".join(each.name for each in stack), "")).problem(

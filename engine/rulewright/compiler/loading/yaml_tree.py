@@ -22,14 +22,13 @@ _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _SURROGATE_PAIR = re.compile(r"\\\\|\\u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w", re.ASCII)
 
 
-def read_tree(source: Source, limits: Limits, report: Report, part: tuple[int, str] | None = None) -> Node | None:
-    """None if it cannot be read; `report` then says why. A `part` is how many lines to skip, and the text to read."""
-    skipped, text = part or (0, source.text)
-    builder = _Builder(source, limits, report, skipped + 1)
+def read_tree(source: Source, limits: Limits, report: Report) -> Node | None:
+    """None if it cannot be read; `report` then says why."""
+    builder = _Builder(source, limits, report)
     try:
         if len(source.text) > limits.file_bytes:
             report.fault(text_at("", Place(source)), exceeded(limits, "file_bytes"))
-        for event in yaml.parse(text, _LOADER):
+        for event in yaml.parse(source.text, _LOADER):
             builder.take(event)
     except (yaml.YAMLError, UnicodeError) as error:
         yaml_slips.report_syntax(source, error, report)
@@ -87,9 +86,8 @@ class _Open:
 
 
 class _Builder:
-    def __init__(self, source: Source, limits: Limits, report: Report, first_line: int) -> None:
+    def __init__(self, source: Source, limits: Limits, report: Report) -> None:
         self.source = source
-        self.first_line = first_line
         self.limits = limits
         self.report = report
         self.top: Node | None = None
@@ -107,9 +105,7 @@ class _Builder:
         if kind not in _HANDLERS:
             return
         start, end = event.start_mark, event.end_mark
-        place = Place(
-            self.source, start.line + self.first_line, start.column + 1, end.line + self.first_line, end.column + 1
-        )
+        place = Place(self.source, start.line + 1, start.column + 1, end.line + 1, end.column + 1)
         if getattr(event, "tag", None):
             self.refuse(place, "YAML reads a ! at the start of a value as a tag")
         _HANDLERS[kind](self, event, place)

@@ -29,7 +29,7 @@ def sheet_field(translation: Translator, node: Syntax, owner: Tree, modified: bo
         if name in rules.conditions:
             return _condition(translation, node, owner, rules.conditions[name])
         if translation.scope.is_own(name):
-            hint = swapping(translation.source(node), name, f"it is the feature's own, so write just {name}")
+            hint: str = swapping(translation.source(node), name, f"it is the feature's own, so write just {name}")
             return translation.error(node, "unknown-field", f"{name} is not on the sheet", hint)
         if name == "side":
             hint = f"write side({translation.source(node.parts[0])})"

@@ -1,7 +1,7 @@
 """Puts a ruleset's own function in the place of each use, so that running and odds need not know of functions."""
 
 import ast
-import copy
+from collections import Counter
 from collections.abc import Mapping
 
 from rulewright.language.expressions.evaluation import Expression, Tree, call, constant
@@ -39,9 +39,9 @@ def inlined(translation: Translator, node: Syntax) -> Typed:
 def _count(translation: Translator, body: Expression, arguments: Mapping[str, Tree]) -> None:
     """Functions built on functions can double in size at each level."""
     context, limits = translation.scope.context, translation.scope.program.limits
-    sizes = {name: Expression(tree).cost for name, tree in arguments.items()}
-    names = (each.id for each in ast.walk(body.tree) if isinstance(each, ast.Name))
-    context.expression_parts += body.cost + sum(sizes.get(name, 0) for name in names)
+    if (uses := context.uses_of_inputs.get(body)) is None:
+        uses = context.uses_of_inputs[body] = Counter(each.id for each in ast.walk(body.tree) if type(each) is ast.Name)
+    context.expression_parts += body.cost + sum(uses[name] * Expression(tree).cost for name, tree in arguments.items())
     if context.expression_parts > limits.expression_parts:
         context.report.fault(translation.text, exceeded(limits, "expression_parts"))
 
@@ -49,7 +49,8 @@ def _count(translation: Translator, body: Expression, arguments: Mapping[str, Tr
 def _substituted(tree: ast.AST, arguments: Mapping[str, Tree]) -> Tree:
     if isinstance(tree, ast.Name):
         return arguments.get(tree.id, tree)
-    made = copy.copy(tree)
+    made = type(tree).__new__(type(tree))
+    vars(made).update(vars(tree))
     for key, part in () if isinstance(tree, ast.Constant) else ast.iter_fields(tree):
         if isinstance(part, list):
             setattr(made, key, [_substituted(each, arguments) for each in part])

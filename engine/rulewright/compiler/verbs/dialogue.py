@@ -41,8 +41,7 @@ def emit_question(scope: Scope, ask: Ask) -> None:
             scope.emit(Assign(name, Expression(field(scope.inside.fields, name))))
             known[name] = declared.type
     scope.emit(ask)
-    scope.program.asked.append(Asking(ask, scope.routine, known))
-    scope.program.questions.setdefault(ask.target, []).append(ask.type)
+    scope.program.asked_so_far.append(Asking(ask, scope.routine, known))
 
 
 def _who(scope: Scope, step: Map) -> Expression | None:

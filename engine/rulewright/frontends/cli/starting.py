@@ -157,7 +157,7 @@ def _guide(base: Program) -> str:
             lines.append(f"#   {name}: {json.dumps(option.to_json()['default']).strip(chr(34))}")
         lines.append("")
     ids: dict[str, list[str]] = {}
-    for mark in base.marks:
+    for mark in base.compile_the_rest().marks:
         if mark.id:
             ids.setdefault(mark.within, []).append(" ".join(mark.id.split()))
     lines += ["# A change goes before or after a step, or replaces it. These are the steps' ids:"]
