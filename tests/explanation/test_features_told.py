@@ -121,3 +121,17 @@ def test_what_is_advanced_is_bookkeeping_and_goes_untold():
     assert (
         told(game.run("go", {"who": {"name": "Ada", "features": ["dash"]}})) == "Ada uses dash\n  Ada is now winded\n"
     )
+
+
+def test_a_full_value_is_named():
+    game = rules("""
+        sheet: {slots: {type: integer, default: 3, refills: day_start}}
+        features:
+          store:
+            fields: {uses: {type: integer, default: 2, refills: day_start}}
+            action: {steps: [set: {power: 1d4 + full(uses) + full(self.slots)}]}
+        procedures:
+          go: {inputs: {who: character}, steps: [act: who]}
+    """)
+    result = game.run("go", {"who": {"name": "Ada", "features": ["store"]}}, dice=[1])
+    assert "Power: 1 on 1d4 + 2 uses when full + 3 slots when full = 6" in told(result)

@@ -301,8 +301,10 @@ class Simplifier:
             if type(who.value) is Who:
                 label = program.label_of(field, program.characters.sheet.get(field))
                 return Named(self._value(part), label, person(who.value))
-        if name == "full" and type(whole := self.of(arguments[0])) is Named:
-            return Named(self._value(part), f"full {whole.name}", whole.owner)
+        if name == "full":  # its argument is a field's name, and has no value of its own
+            own = self.feature.fields if self.feature and arguments[0].kind == "name" else program.characters.sheet
+            label = program.label_of(arguments[0].value, own.get(arguments[0].value))
+            return Named(self._value(part), f"{label} when full")
         if name in ("has", "stacks"):
             label, who = condition_label(program, self._value(arguments[1])), self.of(arguments[0])
             return Named(self._value(part), label if name == "has" else f"stacks of {label}", person(who.value))
