@@ -135,3 +135,18 @@ def test_a_full_value_is_named():
     """)
     result = game.run("go", {"who": {"name": "Ada", "features": ["store"]}}, dice=[1])
     assert "Power: 1 on 1d4 + 2 uses when full + 3 slots when full = 6" in told(result)
+
+
+def test_a_silent_step_does_not_silence_the_actions_that_it_sets_off():
+    game = rules("""
+        sheet: {health: {type: integer, default: 9}}
+        conditions: {prone: {}, bowed: {triggers: {turn_start: [apply: prone]}}}
+        features:
+          jab: {action: {steps: [set: {harm: 1d4 + 2, self.health: self.health - harm}]}}
+        procedures:
+          go: {inputs: {who: character}, steps: [{act: who, explain: false}]}
+    """)
+    table = rulewright.Encounter(game)
+    table.add("Ada", {"features": ["jab"], "conditions": ["bowed"]})
+    assert told(table.next_turn()).endswith("Ada is now prone (bowed)\n")
+    assert told(table.run("go", dice=[1])) == "Ada uses jab\n  Harm: 1 on 1d4 + 2 = 3\n  Ada's health: 9 → 6\n"

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from rulewright.characters.state import Cast, Trigger
+from rulewright.characters.state import OWN_EVENTS, Cast, Trigger
 from rulewright.characters.time import moment_in_words
 from rulewright.language.primitives import AGAIN, Routine
 from rulewright.language.program import Program
@@ -80,6 +80,7 @@ class Context:
             self.group = Group(self.group, call.step, title)
             feature = cast.rules.played_as.get(routine.condition or "")
             self.group.bearer, self.group.feature = person(call.bearer), feature.name if feature else ""
+            self.group.comes_unbidden = bool(routine.condition) and routine.event not in OWN_EVENTS
             if cast.clock.round:
                 self.group.moment = moment_in_words(cast.rules, cast.clock)
         elif call.about:

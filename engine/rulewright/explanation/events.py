@@ -308,7 +308,10 @@ class Reading(Facts):
         made = list(takewhile(lambda item: item.step and item.step.index >= step.index, reversed(self.items)))
         # A step that works something out has its line for that, so what it does to a sheet is still told.
         sums = any(type(item) is Fact and item.step is step and item.role == "set" for item in made)
+        own = set(self.context.group.outwards()) if self.context.group else set()
         for item in made:
+            if item.group and any(each.use and each.use.needed and each not in own for each in item.group.outwards()):
+                continue  # an action or a reaction that the step set off is no part of its sums
             if type(item) is Fact or type(item) is RowItem or (item.step is step and type(item) is not DiceItem):
                 if sums and type(item) is Change:
                     item.fact = None

@@ -101,7 +101,8 @@ def _in_place_of_heading(group: Group, line: Line) -> str:
     if group.loop is None and group.title:
         if _is_untitled(line):
             return f"{group.bearer}, {group.title}: {line.text}"
-        unexplained = type(line.item) is Change and f"({group.title})" not in line.text
+        gives = type(line.item) is News and line.item.notice.kind == "applied" and group.comes_unbidden
+        unexplained = (gives or type(line.item) is Change) and f"({group.title})" not in line.text
         return f"{line.text} ({group.title})" if unexplained else line.text
     if line.kind in _WORKED and (group.loop is None or group.loop.passes > 1) and _leaves_unnamed(group, line):
         return f"{group.bearer}{', ' if line.text[0].isalpha() else ': '}{line.text}"

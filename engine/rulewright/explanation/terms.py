@@ -159,6 +159,8 @@ class Group:
     is_for_character = False
     """It is a pass of a loop over characters, as each target of a spell has."""
     moment = ""
+    comes_unbidden = False
+    """It is the trigger of a condition or a feature, and not that of its coming or going."""
     feature = ""
     use: "Use | None" = None
 
