@@ -4,19 +4,20 @@ import textwrap
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Literal
 
-from rulewright.characters.describing import briefly, describe, known_name
-from rulewright.characters.picking import OWN_KEYS
+from rulewright.characters.describing import briefly, known_name
 from rulewright.characters.reading import made_from
+from rulewright.characters.state import Picked
 from rulewright.compiler.declarations import is_true
+from rulewright.compiler.loading.feature_nodes import spelt_out
 from rulewright.language.budget import Budget
 from rulewright.language.fields import Field
 from rulewright.language.inputs import match_name, read
-from rulewright.language.nodes import Map, items, plain, section
+from rulewright.language.nodes import Map, Report, items, map_at, plain, section
 from rulewright.language.primitives import Routine
 from rulewright.language.problems import Error, Fault, folded, quoted, shorten
 from rulewright.language.program import Program
-from rulewright.language.values import as_text
-from rulewright.play.tasks import new_cast
+from rulewright.language.values import Record, as_text
+from rulewright.play.names import is_blank
 from rulewright.reports.feature_wording import FeatureWording, modifiers, when
 from rulewright.reports.table_rows import table_grid
 from rulewright.reports.wording import Item, Wording
@@ -90,7 +91,7 @@ def _with_value(program: Program, field: str, value: str) -> list[str]:
         wanted = read(value.strip(), rules.stored[field].type)
     except Fault as fault:
         raise fault.as_error() from None
-    return [name for name, each in rules.stock.items() if each.values.get(field, rules.stored[field].default) == wanted]
+    return [name for name in rules.stock if _sheet(program, name)[field] == wanted]
 
 
 def show_entries(program: Program, found: Sequence[tuple[Part, str]]) -> None:
@@ -127,38 +128,40 @@ def _condition(program: Program, name: str, node: Map) -> None:
 
 def _feature(program: Program, name: str, node: Map) -> None:
     _fields("Fields", program.characters.features[name].fields)
-    while name:  # and then each that it is like
-        feature = FeatureWording(program, name)
-        steps = [Item(each.text, feature.words.steps(each.steps)) for each in feature.aspects()]
-        for owner in (section(feature.node, "action"), *items(feature.node, "changes")):
-            steps += [Item(f"{words} {feature.words.value(owner[key])}.") for key, words in _TACTICS if key in owner]
-        _steps("What it does" if feature.node is node else f"What {name} does", steps)
-        name = feature.node.get("like", "")
+    feature, whole = FeatureWording(program, name), spelt_out(program.tree, Report())[name]
+    feature.node = map_at(whole.place, {key: whole[key] for key in whole.keys() - {"like", "fields"}})
+    steps = [Item(each.text, feature.words.steps(each.steps)) for each in feature.aspects()]
+    for owner in (section(whole, "action"), *items(whole, "changes")):
+        steps += [Item(f"{words} {feature.words.value(owner[key])}.") for key, words in _TACTICS if key in owner]
+    _steps("What it does", steps)
 
 
 def _character(program: Program, name: str, node: Map) -> None:
-    rules = program.characters
+    rules, stock = program.characters, program.characters.stock[name]
+    # Of a long sheet, most is the same for everyone.
+    usual = {key: None if key in rules.default_formulas else field.default for key, field in rules.stored.items()}
+    own = [
+        [key, briefly(value) or "none"]
+        for key, value in _sheet(program, name).items()
+        if value != usual[key] and (key in stock.values or usual[key] is not None or not is_blank(value))
+    ]
+    _rows("Sheet, where it is not the default", own)
+    _rows("Features", [[each.called, _picked(each)] for each in stock.features])
+    _names("Conditions", [each.name for each in stock.conditions])
+    _names("Left out", stock.left_out)
+
+
+def _sheet(program: Program, name: str) -> Record:
     try:
-        made = made_from(rules, name, rules.stock[name])
-        described = describe(new_cast(program, program.default_options).with_character(name, made), name)
+        return made_from(program.characters, name, program.characters.stock[name]).sheet
     except Fault as fault:
         raise fault.about(name).as_error() from None
-    # Of a long sheet, most is the same for everyone.
-    own = (
-        key
-        for key, field in rules.stored.items()
-        if key in rules.stock[name].values or made.sheet[key] != field.default
-    )
-    _rows("Sheet, where it is not the default", [[key, briefly(described["base"][key]) or "none"] for key in own])
-    features = described.get("features", {})
-    _rows("Features", [[called, _picked(called, each)] for called, each in features.items()])
-    _names("Conditions", [each["text"] for each in described["conditions"]])
-    _names("Left out", described.get("left_out", []))
 
 
-def _picked(called: str, given: Mapping[str, object]) -> str:
-    kind = "" if given["is"] == called else f"is {given['is']}"
-    return ", ".join(filter(None, [kind, briefly({key: each for key, each in given.items() if key not in OWN_KEYS})]))
+def _picked(picked: Picked) -> str:
+    kind = "" if picked.feature == picked.called else f"is {picked.feature}"
+    given = [f"{key} {briefly(value) or 'none'}" for key, value in picked.values.given.items()]
+    return ", ".join(filter(None, [kind, *given, *(f"from {key} {least}" for key, least in picked.needs.items())]))
 
 
 _SHOWN = {
