@@ -160,7 +160,8 @@ def _sheet(program: Program, name: str) -> Record:
 
 def _picked(picked: Picked) -> str:
     kind = "" if picked.feature == picked.called else f"is {picked.feature}"
-    given = [f"{key} {briefly(value) or 'none'}" for key, value in picked.values.given.items()]
+    told = {key: briefly(value) or "none" for key, value in picked.values.given.items()}
+    given = [f"{key} ({text})" if "," in text else f"{key} {text}" for key, text in told.items()]
     return ", ".join(filter(None, [kind, *given, *(f"from {key} {least}" for key, least in picked.needs.items())]))
 
 
