@@ -4,7 +4,7 @@ from rulewright.analysis.fights.advice import Choice, Choices
 from rulewright.language.problems import counted
 
 from .fight_tables import Table
-from .fight_words import doing, percent, verb, with_margin
+from .fight_words import between, doing, percent, verb, with_margin
 
 
 def _wins(advice: Choices, choice: Choice) -> str:
@@ -38,8 +38,7 @@ def summary(advice: Choices) -> list[str]:
 
 def table(advice: Choices) -> Table:
     def figure(fights: int) -> str:
-        found = advice.chance(fights)
-        return "{} ({:.0f} to {:.0f})".format(percent(found["chance"]), *(100 * end for end in found["interval"] or ()))
+        return between(**advice.chance(fights))
 
     leader, rows = advice.leader, []
     ordered = advice.choices if advice.question else sorted(advice.choices, key=lambda each: -each.won.bit_count())

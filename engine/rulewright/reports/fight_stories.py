@@ -41,8 +41,12 @@ class FightStory:
 def story_of(subject: Fight | Day, number: int, seed: int) -> FightStory:
     """Of a day, each turn says which fight it is in, and the winner and the rounds are those of the last."""
     day = subject if isinstance(subject, Day) else Day((), [subject], [None])
-    runs: dict[PlainPlayer, list[Played]] = defaultdict(list)
-    playing = PlainDay(day, stream(seed, number), lambda played: runs[playing.player].append(played))
+    runs: dict[tuple[PlainPlayer, bool], list[Played]] = defaultdict(list)
+
+    def keep(played: Played) -> None:
+        runs[playing.player, playing.player.has_ended].append(played)
+
+    playing = PlainDay(day, stream(seed, number), keep)
     endings, error = dict[PlainPlayer, str](), None
     winner: str | None = None
     try:
@@ -56,9 +60,11 @@ def story_of(subject: Fight | Day, number: int, seed: int) -> FightStory:
         endings[playing.player] = f"It could not go on {playing.player.when}, after the dice {dice}.\n{error}"
     turns: list[FightTurn] = []
     for place, (player, words) in enumerate(endings.items(), 1):
-        own = _turns(player, runs[player])
-        if player is not playing.player:
-            own.append({"round": player.round, "who": None, "lines": [{"text": words, "depth": 0}]})
+        own = _turns(player, runs[player, False])
+        last: list[FightLine] = [{"text": words, "depth": 0}] if player is not playing.player else []
+        last += (line for turn in _turns(player, runs[player, True]) for line in turn["lines"])
+        if last:
+            own.append({"round": player.round, "who": None, "afterwards": True, "lines": last})
         for turn in own if day is subject else ():
             turn["fight"] = place
         turns += own
@@ -78,9 +84,10 @@ def _turns(player: PlainPlayer, runs: list[Played]) -> list[FightTurn]:
         routine, fight.answers.turn = played.task.routine, played.name
         told = play(played.task, fight.answers, played.dice, defaults=True, explainer=explain).explanation
         is_order = routine is fight.initiative
-        lines: list[FightLine] = [{"text": each["text"], "depth": each["depth"] + is_order} for each in told]
-        if is_order and lines:
-            lines.insert(0, {"text": f"{played.name} rolls for order", "depth": 0})
+        is_named = is_order or routine is fight.after
+        lines: list[FightLine] = [{"text": each["text"], "depth": each["depth"] + is_named} for each in told]
+        if is_named and lines:
+            lines.insert(0, {"text": played.name + " rolls for order" * is_order, "depth": 0})
         if (
             is_order
             and not played.round

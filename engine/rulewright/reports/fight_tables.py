@@ -109,7 +109,7 @@ def _doings(odds: FightOdds, names: list[str], keys: list[str]) -> list[str]:
     return [
         *(f"{means[key]:.1f}" for key in keys),
         *(percent(fmean(each[key]["chance"] for each in every)) for key in ("fell", "gone")),
-        ", ".join(f"{amount:.1f} {label}" for label, amount in spent.items() if amount >= 0.05),
+        ", ".join(f"{label} {amount:.1f}" for label, amount in spent.items() if amount >= 0.05),
     ]
 
 
@@ -120,17 +120,18 @@ def fights_of(day: DayOdds, title: str = "") -> Table:
         if start is None:
             rows.append([f"{number}. {foes}", "never", "", "", ""])
         else:
-            won, worn = with_interval(odds, odds.wins[day.side]), _worn(start, day, odds)
+            won, worn = with_interval(odds, odds.wins[day.side]), _worn(start, day)
             rows.append([f"{number}. {foes}", percent(reached), won, f"{odds.mean_rounds:.1f}", worn])
     return Table(title, ["fight", "reached", "won, if reached", "rounds", "they start it with"], rows)
 
 
-def _worn(start: DayWear, day: DayOdds, odds: FightOdds) -> str:
+def _worn(start: DayWear, day: DayOdds) -> str:
+    """Of what they can spend, only the few that are lowest."""
     everyone, labels = len(day.gone), day.fights[0].doings.labels
-    parts = [] if start["health"] is None else [f"{start['health']:.0%} health"]
+    parts = [] if start["health"] is None else [f"health {start['health']:.0%}"]
     parts += [f"{start['standing']:.1f} of {everyone} standing"] if start["standing"] < everyone - 0.05 else []
-    parts += [f"{share:.0%} {labels[key]}" for key, share in start["left"].items() if share < 0.995]
-    return ", ".join(parts) or "everyone standing"
+    lowest = sorted(start["left"].items(), key=lambda each: each[1])[:3]
+    return ", ".join(parts + [f"{labels[key]} {share:.0%}" for key, share in lowest if share < 0.995]) or "all standing"
 
 
 def as_csv(study: Study) -> str:

@@ -51,9 +51,16 @@ def decimals_of(odds: Chances) -> int:
 
 
 def with_interval(odds: Chances, chance: float) -> str:
-    decimals, interval = decimals_of(odds), odds.interval(chance)
-    ends = "" if interval is None else " ({:.{n}f} to {:.{n}f})".format(*(100 * end for end in interval), n=decimals)
-    return percent(chance, decimals) + ends
+    return between(chance, odds.interval(chance), decimals_of(odds))
+
+
+def between(chance: float, interval: Sequence[float] | None, decimals: int = 0) -> str:
+    """The ends get as many decimals as it takes to tell them apart."""
+    if interval is None:
+        return percent(chance, decimals)
+    shown = ([f"{100 * end:.{digits}f}" for end in interval] for digits in range(decimals, 9))
+    low, high = next(each for each in shown if each[0] != each[1])
+    return f"{percent(chance, decimals)} ({low} to {high})"
 
 
 def points(change: float, decimals: int) -> str:

@@ -9,7 +9,7 @@ from rulewright.analysis.fights.results import DayOdds, FightOdds, mean_of, usua
 from rulewright.analysis.fights.shapes import FightWords
 from rulewright.analysis.fights.studies import Case, Found, Study, Target
 from rulewright.language.problems import counted, listed, shorten
-from rulewright.language.values import as_answer, as_text
+from rulewright.language.values import as_answer, as_text, is_number
 
 from .fight_tables import Table, fights_of, who_did_what, who_wins
 from .fight_words import (
@@ -95,16 +95,20 @@ def _nearest(study: Study, target: Target) -> Iterator[str]:
 
 
 def _span(study: Study) -> str:
-    side = next(iter(study.sides))
-    ordered = sorted(study.cases, key=lambda case: case.odds[0].wins.get(side, 0.0))
-    ends = [case for case in study.cases if case is ordered[0] or case is ordered[-1]]
-    first, last = (percent(case.odds[0].wins.get(side, 0.0), decimals_of(case.odds[0])) for case in ends)
+    side, decimals = next(iter(study.sides)), decimals_of(study.all_odds[0])
+    chances = [case.odds[0].wins.get(side, 0.0) for case in study.cases]
     start = f"The chance that {succeeds(study)}" + f" ({study.rulesets[0]})" * (len(study.rulesets) > 1)
-    if first == last:
-        return f"{start} is {first} throughout."
+    low, high = percent(min(chances), decimals), percent(max(chances), decimals)
+    if low == high:
+        return f"{start} is {low} throughout."
     if study.across:
-        return f"{start} runs from {first}, with {setting(study, ends[0])}, to {last}, with {setting(study, ends[1])}."
-    return f"{start} runs from {first}, with {setting(study, ends[0])}, to {last} with {ends[1].values[0]}."
+        return f"{start} runs from {low} to {high}."
+    first, last = percent(chances[0], decimals), percent(chances[-1], decimals)
+    if {first, last} == {low, high} and all(is_number(case.value) for case in study.cases):
+        ends = f"{first}, with {setting(study, study.cases[0])}, to {last} with {study.cases[-1].values[0]}"
+        return f"{start} runs from {ends}."
+    best, worst = (study.cases[chances.index(end(chances))].values[0] for end in (max, min))
+    return f"{start} is highest with {study.vary}={best}, at {high}, and lowest with {worst}, at {low}."
 
 
 def _verdict(study: Study, case: Case, flags: bool) -> Iterator[str]:
@@ -176,9 +180,9 @@ def _losses(odds: FightOdds) -> Iterator[str]:
 
 
 def _out(odds: FightOdds, names: list[str]) -> list[str]:
-    if len(names) <= _MOST_NAMED:
+    if len(names) == 1 or (len(names) <= _MOST_NAMED and len({percent(odds.out[name]) for name in names}) > 1):
         return [f"{name} {percent(odds.out[name])}" for name in names]
-    low, high = (f"{end(odds.out[name] for name in names):.0%}" for end in (min, max))
+    low, high = (percent(end(odds.out[name] for name in names)) for end in (min, max))
     return [f"each {stem(names[0])} {low if low == high else f'{low} to {high}'}"]
 
 
@@ -246,8 +250,8 @@ def _assumed(study: Study) -> Iterator[str]:
         for name, left_out in odds.left_out.items():
             lacking[tuple(left_out)][stem(name)] = None
     for (name, label), found in values.items():
-        named_too = f" ({name})" if label.lower() != name.replace("_", " ") else ""
-        yield f"Assumed: {label}{named_too}: {listed(found, 'or', most=5)}."
+        chosen = f"{name}={listed(found, 'or', most=5)}"
+        yield f"Assumed: {chosen}." if label.lower() == name.replace("_", " ") else f"Assumed: {chosen} ({label})."
     for parts, names in lacking.items():
         yield f"Left out of {listed(names)}: {'; '.join(shorten(each.rstrip('.'), 200) for each in parts)}."
 

@@ -308,7 +308,7 @@ def test_rows_come_as_they_are_played_and_can_be_stopped(files, monkeypatch):
     with pytest.raises(KeyboardInterrupt):
         study_fight("f.yaml", vary="Orc.hp=1..200", runs=50, so_far=stop_at_two)
     assert seen == [1, 2]
-    monkeypatch.setattr("rulewright.frontends.cli.fight._LONG", 0)
+    monkeypatch.setattr("rulewright.frontends.cli.fight._MANY_FIGHTS", 0)
     rows = cli("fight f.yaml --vary Orc.hp=1..3 --runs 50").err.splitlines()
     assert [each.partition(": the heroes win ")[0] for each in rows] == ["Orc.hp=1", "Orc.hp=2", "Orc.hp=3"]
 

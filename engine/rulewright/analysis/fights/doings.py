@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 
 from rulewright.analysis.odds.results import wilson_interval
+from rulewright.characters.features import held_by, label_of
 from rulewright.characters.state import TURN_EVENTS
 from rulewright.language.values import Value, from_key, to_json
 
@@ -65,13 +66,16 @@ def _questions(fight: Fight, tally: Tally) -> list[FightQuestion]:
 
 
 def _lasting(fight: Fight) -> dict[str, str]:
-    program, labels = fight.program, {}
-    for resource, events in fight.resources.items():
-        if set(events).isdisjoint(TURN_EVENTS):
-            feature, _, field = resource.rpartition(".")
-            own = program.label_of(field, None if feature else program.characters.sheet.get(field))
-            labels[resource] = f"{own} of {program.label_of(feature)}" if feature else own
-    return labels
+    """A feature with only one thing to spend goes by its own label."""
+    program, rules = fight.program, fight.cast.rules
+    found = {name: program.label_of(name, rules.sheet[name]) for name in rules.refills}
+    for _, held in (pair for each in fight.cast.characters.values() for pair in held_by(rules, each)):
+        feature = rules.played_as[held.name]
+        shown = {name: feature.fields[name] for name in feature.refills if not feature.fields[name].advanced}
+        for name, field in shown.items():
+            own = f" ({program.label_of(name, field)})" * (len(shown) > 1)
+            found[f"{held.called}.{name}"] = label_of(rules, held) + own
+    return {name: label for name, label in found.items() if set(fight.resources[name]).isdisjoint(TURN_EVENTS)}
 
 
 def wear(day: Day, tally: Tally, first: Tally) -> DayWear | None:

@@ -216,6 +216,8 @@ class FightTurn(TypedDict):
 
     fight: NotRequired[int]
     """In a day, the number of the fight."""
+    afterwards: NotRequired[bool]
+    """It came once the fight was decided."""
     round: int
     who: str | None
     lines: list[FightLine]

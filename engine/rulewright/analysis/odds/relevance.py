@@ -2,7 +2,7 @@
 
 import ast
 from collections.abc import Collection, Iterator, Sequence
-from functools import reduce
+from functools import cache, partial, reduce
 from operator import or_
 
 from rulewright.characters import sheets
@@ -85,6 +85,7 @@ def slicer_for(
     rules = cast.rules
     tests = filter(None, (rules.out_when, rules.defeated_when))
     unread = set(rules.stored).difference(*(access_of(rules, test).reads.fields for test in tests))
+    fields_read = cache(partial(_fields_read, rules))
     while True:
         slicer = Slicer(frozenset(unread), rewrite)
         pending, seen, read = [(routine, wanted) for wanted in questions], set(), set[str]()
@@ -92,7 +93,7 @@ def slicer_for(
             if (asked := pending.pop()) not in seen:
                 seen.add(asked)
                 for step in every_step(slicer.routine(*asked)):
-                    read.update(*(_fields_read(rules, each) for each in _expressions(step.primitive)))
+                    read.update(*map(fields_read, _expressions(step.primitive)))
                     pending += [(step.primitive.routine, step.wanted)] if type(step.primitive) is Invoke else []
         if slicer.dropped.isdisjoint(read):
             return slicer

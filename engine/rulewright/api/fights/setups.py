@@ -121,6 +121,7 @@ def range_for(subject: Encounter | FightFile, changes: Sequence[Change], typed: 
     who, _, last = change.path.rpartition(".")
     if change.sign:
         return range(11)
+    changes = [*changes, change._replace(sign="+")]  # which changes nothing, but is refused if it names nothing
     if isinstance(subject, Encounter):
         fights = of_encounter(subject, program, changes, Terms(1)).fights
     else:

@@ -22,8 +22,7 @@ if TYPE_CHECKING:
     from rulewright.reports.fights import Block
 
 _BAR = 20
-_LONG = 2
-"""In seconds."""
+_MANY_FIGHTS, _MANY_SECONDS = 20_000, 2
 
 habit_flag = click.option(
     "--when", multiple=True, metavar="NAME=TEST", help="Answer a question by a test, as in spend='harm >= 5'."
@@ -103,9 +102,9 @@ class Fighting:
         if self.watch is not None:
             self._tell(inquiry.story(self.watch, self.seed))
             return
-        with progress_bar("Fighting", inquiry.planned(self.runs)) as progress:
+        with progress_bar("Fighting", planned := inquiry.planned(self.runs)) as progress:
             study = inquiry.study(
-                self.runs, self.seed, self.exact, progress, self.cores, _rows() if self.vary else None
+                self.runs, self.seed, self.exact, progress, self.cores, _rows(planned) if self.vary else None
             )
         for note in (each for each in study.notes if each not in told):
             complain(f"note: {note}", "yellow")
@@ -135,7 +134,9 @@ class Fighting:
                     round_number = 0
                 if turn["round"] != round_number:
                     say(f"\nRound {(round_number := turn['round'])}", bold=True)
-                if turn["round"]:
+                if turn.get("afterwards"):
+                    say("After the fight", fg="cyan")
+                elif turn["round"]:
                     say(f"{turn['who']}'s turn" if turn["who"] else "Between rounds", fg="cyan")
                 for line in turn["lines"] or [{"text": "Nothing happens.", "depth": 0}]:
                     say("  " * (line["depth"] + bool(turn["round"])) + line["text"])
@@ -144,14 +145,15 @@ class Fighting:
             raise story.error
 
 
-def _rows() -> Callable[["FightStudy"], None]:
-    """Once the work has proved long, shows each row beside the progress. They stay if it is stopped."""
+def _rows(planned: int) -> Callable[["FightStudy"], None]:
+    """Shows each row of long work beside its progress, where it stays if the work is stopped."""
     from rulewright.reports.fights import row_in_words
 
     began, shown = time.monotonic(), set[int]()
 
     def show(study: "FightStudy") -> None:
-        for case in study.cases if time.monotonic() - began > _LONG else ():
+        is_slow = sys.stderr.isatty() and time.monotonic() - began > _MANY_SECONDS
+        for case in study.cases if is_slow or planned >= _MANY_FIGHTS else ():
             if id(case.odds[0]) not in shown:
                 shown.add(id(case.odds[0]))
                 print(printable(row_in_words(study, case)), file=sys.stderr, flush=True)

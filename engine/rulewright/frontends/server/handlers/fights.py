@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Mapping
 from typing import Annotated, Any, Literal, NotRequired, Required
 
-from pydantic import Field, TypeAdapter, ValidationError
+from pydantic import Field
 from typing_extensions import TypedDict
 
 from rulewright import Encounter, Error, Result
@@ -169,12 +169,13 @@ def advise(call: Call, body: AdviceRequest) -> AdviceJson:
     encounter, asked, paused = opened(call, body), arguments(body), None
     action, request, runs, seed = (asked.pop(key, None) for key in ("action", "request", "runs", "seed"))
     if action:
+        from rulewright.frontends.server.bodies import BodyChecker  # which imports the routes, and so this
+
         perform, shape = _ACTIONS[action]
         try:
-            checked = TypeAdapter(shape).validate_python({**(request or {}), "encounter": body["encounter"]})
-        except ValidationError as error:
-            first = error.errors()[0]
-            raise Error(f"in request, {'.'.join(map(str, first['loc']))}: {first['msg']}") from None
+            checked = BodyChecker(shape).checked({**(request or {}), "encounter": body["encounter"]})
+        except Error as error:
+            raise Error(f"in request: {error}") from None
         paused = perform(encounter, **arguments(checked))
     dilemma = Dilemma(encounter, paused, **asked)
     return dilemma.advice(runs, seed, call.progress(dilemma.planned(runs or DEFAULT_RUNS))).to_json()
