@@ -12,9 +12,9 @@ from rulewright.analysis.odds.comparison import ComparisonJson
 from rulewright.analysis.odds.results import ChanceJson, OddsJson, OutputOddsJson
 from rulewright.api.encounters.shapes import EncounterJson, EncounterView, LogEntry
 from rulewright.characters.describing import CharacterJson, ConditionJson, StockJson
+from rulewright.compiler.program import RulesetIdentity
 from rulewright.language.fields import FieldJson, TypeJson
 from rulewright.language.problems import ErrorJson, ProblemJson
-from rulewright.language.program import RulesetIdentity
 from rulewright.play.shapes import (
     AnswerNeeded,
     DiceNeeded,

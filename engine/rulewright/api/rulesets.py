@@ -3,10 +3,10 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
+from rulewright.compiler.program import Program
 from rulewright.explanation import explain
 from rulewright.language.limits import DEFAULT_LIMITS, Limits
 from rulewright.language.problems import Error, Problem, failure
-from rulewright.language.program import Program
 from rulewright.play.runs import Result, play
 from rulewright.play.tasks import expression_task, find_procedure, find_table, make_task
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from rulewright.compiler.declarations import is_true
 from rulewright.compiler.loading.shipped import own_sources
+from rulewright.compiler.program import Example, Program
 from rulewright.explanation import explain
 from rulewright.language.budget import Budget
 from rulewright.language.fields import Type
@@ -13,7 +14,6 @@ from rulewright.language.keys import Span
 from rulewright.language.nodes import items
 from rulewright.language.primitives import Mark
 from rulewright.language.problems import Error, Refused, quoted
-from rulewright.language.program import Example, Program
 from rulewright.language.values import Number, Value, as_text, as_written, is_number, to_python
 from rulewright.play.examples import Bound, Plan, Unusable, plan_of
 from rulewright.play.recording import Observer

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from rulewright.compiler.program import Function
 from rulewright.language.expressions.evaluation import Expression
 from rulewright.language.fields import ANY, Field
 from rulewright.language.later import LaterEntries
@@ -9,7 +10,6 @@ from rulewright.language.limits import exceeded
 from rulewright.language.nodes import Map, Text, section
 from rulewright.language.primitives import Routine
 from rulewright.language.problems import quoted
-from rulewright.language.program import Function
 
 from .checks.names import check_name
 from .declarations import read_field, read_fields

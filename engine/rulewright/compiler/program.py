@@ -8,18 +8,17 @@ from typing import NamedTuple
 from typing_extensions import TypedDict
 
 from rulewright.characters.state import CharacterRules
-
-from .cache import ExpressionCache
-from .expressions.evaluation import Expression
-from .fields import ANY, Field, Type
-from .fight_rule import FightRule
-from .keys import Key, KeyIndex
-from .later import LaterEntries
-from .limits import Limits
-from .nodes import Map, Node, Source, items, section
-from .primitives import Ask, Mark, Routine
-from .problems import Problem
-from .values import Catalogue
+from rulewright.language.cache import ExpressionCache
+from rulewright.language.expressions.evaluation import Expression
+from rulewright.language.fields import ANY, Field, Type
+from rulewright.language.fight_rule import FightRule
+from rulewright.language.keys import Key, KeyIndex
+from rulewright.language.later import LaterEntries
+from rulewright.language.limits import Limits
+from rulewright.language.nodes import Map, Node, Source, items, section
+from rulewright.language.primitives import Ask, Mark, Routine
+from rulewright.language.problems import Problem
+from rulewright.language.values import Catalogue
 
 
 class RulesetIdentity(TypedDict):

@@ -5,12 +5,12 @@ from functools import partial
 
 from rulewright.characters.playing import build_play
 from rulewright.compiler.checks.names import check_name
+from rulewright.compiler.program import Example, Program
 from rulewright.compiler.verbs.registry import lower_steps
 from rulewright.language.fields import KINDS, Field
 from rulewright.language.nodes import Map, Report, Seq, Text, items, map_at, section, text_at
 from rulewright.language.primitives import Routine
 from rulewright.language.problems import quoted, suggest
-from rulewright.language.program import Example, Program
 
 from .characters import compile_characters, declare_characters
 from .declarations import read_field, read_fields

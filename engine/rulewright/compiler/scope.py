@@ -12,6 +12,7 @@ from rulewright.compiler.checks.flow import Fact, Flow, Path
 from rulewright.compiler.checks.names import meant_by
 from rulewright.compiler.checks.types import cannot_fit, either
 from rulewright.compiler.loading.text_files import is_table_file
+from rulewright.compiler.program import Function, Program, Table
 from rulewright.language.expressions import evaluation
 from rulewright.language.expressions.evaluation import Expression, Tree, call, constant, variable
 from rulewright.language.expressions.parser import our_dice
@@ -19,7 +20,6 @@ from rulewright.language.fields import ANY, Field, Type
 from rulewright.language.nodes import Map, Node, Place, Report, Text, map_at
 from rulewright.language.primitives import CAST, Mark, Primitive, Routine
 from rulewright.language.problems import failure, listed, nearest, quoted, suggest, swapping
-from rulewright.language.program import Function, Program, Table
 
 
 class Observer(Protocol):

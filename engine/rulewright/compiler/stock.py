@@ -8,11 +8,11 @@ from rulewright.characters.reading import PlacedFault, at, is_blank, read_name, 
 from rulewright.characters.state import Stock
 from rulewright.compiler.loading.deferred import may_wait
 from rulewright.compiler.loading.stock_files import StockFile
+from rulewright.compiler.program import Program
 from rulewright.language.budget import Budget
 from rulewright.language.inputs import match_name
 from rulewright.language.nodes import Map, Node, Source, Text, map_at, section, text_at
 from rulewright.language.problems import Fault
-from rulewright.language.program import Program
 
 from .scope import Context
 

@@ -8,6 +8,7 @@ from rulewright.compiler.checks.keys import check_overlaps, gaps_in, read_keys
 from rulewright.compiler.lowering import captions
 from rulewright.compiler.lowering.formulas import Lowered, lower, lower_text
 from rulewright.compiler.lowering.functions import plain_row
+from rulewright.compiler.program import Row, Table
 from rulewright.compiler.verbs.assignment import assign
 from rulewright.compiler.verbs.registry import lower_steps
 from rulewright.language.budget import Budget
@@ -18,7 +19,6 @@ from rulewright.language.keys import KeyIndex, Span
 from rulewright.language.nodes import Map, Node, Seq, Text, items, map_at, section, text_at
 from rulewright.language.primitives import Assign, Block, Branch, Mark, Routine, walk
 from rulewright.language.problems import Fault, counted, listed, quoted, suggest
-from rulewright.language.program import Row, Table
 from rulewright.language.reach import is_percentile, table_reach, table_results
 from rulewright.language.values import Value, as_text
 

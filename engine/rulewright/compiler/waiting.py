@@ -5,11 +5,11 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import TypeVar
 
+from rulewright.compiler.program import Waiting
 from rulewright.language.budget import Budget
 from rulewright.language.nodes import Node, Report
 from rulewright.language.primitives import Routine
 from rulewright.language.problems import failure
-from rulewright.language.program import Waiting
 
 from .loading.deferred import may_wait, steps_with
 from .loading.garbage import collection_paused

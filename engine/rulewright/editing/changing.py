@@ -8,13 +8,13 @@ from typing import Any
 
 from rulewright.api.rulesets import Ruleset, loaded_of, program_of
 from rulewright.compiler.loading.layers import find_bundled
+from rulewright.compiler.program import Program
 from rulewright.compiler.verbs.registry import VERBS
 from rulewright.language.budget import Budget
 from rulewright.language.keys import Span
 from rulewright.language.limits import DEFAULT_LIMITS
 from rulewright.language.nodes import Map, Node, Seq, Text, items, map_at, plain, section, verbs_among
 from rulewright.language.problems import Error, quoted
-from rulewright.language.program import Program
 from rulewright.language.values import as_text
 from rulewright.reports.yaml_writing import to_yaml
 

@@ -6,13 +6,13 @@ from rulewright.characters.state import OWN_EVENTS
 from rulewright.compiler.loading import shipped
 from rulewright.compiler.loading.shipped import Schema, schema_under
 from rulewright.compiler.loading.validation import keys_of_verb
+from rulewright.compiler.program import Program
 from rulewright.compiler.verbs.registry import VERBS
 from rulewright.language.budget import Budget
 from rulewright.language.fields import KINDS, Field, Type
 from rulewright.language.inputs import match_name
 from rulewright.language.limits import DEFAULT_LIMITS
 from rulewright.language.nodes import Map, Place, Source, section, verbs_among
-from rulewright.language.program import Program
 from rulewright.reports.listing import bundled
 
 from . import names

@@ -3,10 +3,10 @@
 from typing import Any
 
 from rulewright.compiler.loading.cell_nodes import CellReader
+from rulewright.compiler.program import Table
 from rulewright.language.limits import DEFAULT_LIMITS
 from rulewright.language.nodes import Map, Node, Report, Seq, Source, Text, section
 from rulewright.language.problems import Error, Fault, quoted
-from rulewright.language.program import Table
 from rulewright.readers.cells import Column
 from rulewright.readers.found import row_key
 from rulewright.reports.table_rows import cells_of, is_text

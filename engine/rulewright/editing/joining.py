@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 from typing_extensions import TypedDict
 
+from rulewright.compiler.program import Program
 from rulewright.language.inputs import match_name
 from rulewright.language.nodes import Map, Seq, Text, items, section
 from rulewright.language.problems import Error
-from rulewright.language.program import Program
 from rulewright.reports.yaml_writing import OneLine, to_yaml
 
 from .cursor import Keys

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from rulewright.compiler.loading.deferred import Deferred
+from rulewright.compiler.program import Program
 from rulewright.language.expressions.functions import FUNCTIONS
 from rulewright.language.fields import Field, Type
 from rulewright.language.nodes import Map, Node, Place, Text, section
 from rulewright.language.problems import listed
-from rulewright.language.program import Program
 from rulewright.language.values import as_text
 
 from .shapes import NameKind

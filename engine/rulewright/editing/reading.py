@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Literal
 
 from rulewright.compiler.declarations import is_true
+from rulewright.compiler.program import Program, Table
 from rulewright.language.budget import Budget
 from rulewright.language.fields import Field
 from rulewright.language.nodes import Map, Node, Seq, items, section
 from rulewright.language.problems import listed
-from rulewright.language.program import Program, Table
 from rulewright.language.values import as_answer
 from rulewright.play.names import capitalised
 from rulewright.reports.catalogue import title_of

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from rulewright.compiler.lowering.translation import Translation, Typed
+from rulewright.compiler.program import Program
 from rulewright.compiler.scope import Context, Scope
 from rulewright.language.expressions.operators import DICE_PARTS
 from rulewright.language.expressions.parser import KEYWORDS, Syntax, parse
 from rulewright.language.fields import ANY, Type
 from rulewright.language.nodes import Map, Text, section, text_at
 from rulewright.language.problems import Fault
-from rulewright.language.program import Program
 
 from . import names
 from .cursor import Cursor

@@ -8,10 +8,10 @@ import textwrap
 from collections.abc import Callable, Iterator
 
 from rulewright.compiler.loading.namesakes import would_be_kept_apart
+from rulewright.compiler.program import Program
 from rulewright.language.inputs import match_name
 from rulewright.language.nodes import Map, Node, Seq, Text, items, section
 from rulewright.language.problems import Error, listed, quoted, suggest
-from rulewright.language.program import Program
 from rulewright.reports.yaml_writing import to_yaml
 
 from .cursor import Keys

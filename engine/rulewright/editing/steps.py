@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from rulewright.compiler.program import Program
 from rulewright.language.nodes import Map, Seq, items, map_at, section
 from rulewright.language.primitives import Routine
 from rulewright.language.problems import Fault
-from rulewright.language.program import Program
 from rulewright.reports.wording import Wording
 
 from .cursor import Keys

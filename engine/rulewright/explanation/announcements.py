@@ -4,9 +4,9 @@ import re
 
 from rulewright.characters.notices import Notice
 from rulewright.characters.time import moment_in_words, time_in_words
+from rulewright.compiler.program import Program
 from rulewright.language.differences import Path, differences
 from rulewright.language.problems import listed
-from rulewright.language.program import Program
 from rulewright.language.values import Record, Value
 from rulewright.play.names import (
     MODAL,

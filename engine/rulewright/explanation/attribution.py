@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
+from rulewright.compiler.program import Program
 from rulewright.language.nodes import Map, Node, Source, section
-from rulewright.language.program import Program
 from rulewright.play.recording import Computed, Step
 
 

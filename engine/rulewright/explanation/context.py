@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from rulewright.characters.state import OWN_EVENTS, Cast, Trigger
 from rulewright.characters.time import moment_in_words
+from rulewright.compiler.program import Program
 from rulewright.language.primitives import AGAIN, Routine
-from rulewright.language.program import Program
 from rulewright.play.names import first_clear, is_action, own_name, person, singular, trigger_label
 from rulewright.play.recording import Call, Step
 

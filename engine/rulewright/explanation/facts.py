@@ -6,9 +6,9 @@ from contextlib import suppress
 from typing import TypeVar
 
 from rulewright.characters.state import Cast
+from rulewright.compiler.program import Program
 from rulewright.language.primitives import CAST, Mark, Routine
 from rulewright.language.problems import Fault
-from rulewright.language.program import Program
 from rulewright.language.values import Record, Who
 from rulewright.play.names import VAGUE, Labels, amount_label, chooses_actions, first_clear
 from rulewright.play.recording import Call, Computed, Return, Rolled, Step

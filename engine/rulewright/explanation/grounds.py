@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 
 from rulewright.characters import sheets
 from rulewright.characters.access import function_of
+from rulewright.compiler.program import Program
 from rulewright.language.expressions.evaluation import Expression, Tree, children
-from rulewright.language.program import Program
 from rulewright.language.values import Value
 from rulewright.play.names import condition_label, field_label, is_state, person, state_of
 from rulewright.play.recording import Variables

@@ -1,7 +1,7 @@
 """Lays the lines out: under headings, and for a long run only its start, its end and how the characters fared."""
 
+from rulewright.compiler.program import Program
 from rulewright.language.problems import counted
-from rulewright.language.program import Program
 from rulewright.play.names import capitalised
 from rulewright.play.shapes import ExplanationLine
 

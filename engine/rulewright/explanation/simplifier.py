@@ -5,13 +5,13 @@ from collections.abc import Callable, Mapping
 
 from rulewright.characters.sheets import base_value
 from rulewright.characters.state import Feature
+from rulewright.compiler.program import Program
 from rulewright.language.captions import Part
 from rulewright.language.dice.terms import Dice
 from rulewright.language.expressions.evaluation import Expression
 from rulewright.language.expressions.functions import FUNCTIONS
 from rulewright.language.expressions.operators import COMPARISON, OPERATORS, field_of, item_of
 from rulewright.language.primitives import CAST
-from rulewright.language.program import Program
 from rulewright.language.values import Record, TableRow, Value, Who, is_number, simplest
 from rulewright.play.names import condition_label, field_label, in_words, person
 from rulewright.play.recording import Variables

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from rulewright.language.program import Program
+from rulewright.compiler.program import Program
 from rulewright.play.names import capitalised, person
 
 from .announcements import change_in_words, joined, notice_in_words

@@ -3,12 +3,12 @@
 import re
 from typing import NamedTuple
 
+from rulewright.compiler.program import Program
 from rulewright.language.budget import Budget
 from rulewright.language.captions import Caption, Formula, Part, TraceKind
 from rulewright.language.differences import describe_change
 from rulewright.language.primitives import CAST
 from rulewright.language.problems import Fault
-from rulewright.language.program import Program
 from rulewright.language.values import Value, as_written, is_number
 
 from .recording import Computed, Variables

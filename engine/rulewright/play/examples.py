@@ -9,13 +9,13 @@ from rulewright.characters.parties import Arrivals
 from rulewright.characters.reading import PlacedFault
 from rulewright.characters.roster import match_character
 from rulewright.compiler.declarations import is_true
+from rulewright.compiler.program import Example, Program
 from rulewright.language.budget import budget
 from rulewright.language.fields import Field, Type
 from rulewright.language.inputs import match_name, read, read_number, read_some
 from rulewright.language.keys import Span, parse_key
 from rulewright.language.nodes import Map, Node, Report, Text, items, plain, section
 from rulewright.language.problems import Error, Fault, listed, quoted
-from rulewright.language.program import Example, Program
 from rulewright.language.values import Number, Value, as_text
 
 from .answers import Answers

@@ -2,11 +2,11 @@
 
 from rulewright.characters.roster import character_called, match_character
 from rulewright.characters.state import Cast
+from rulewright.compiler.program import Example, Program
 from rulewright.language.fields import BOOLEAN, INTEGER, Type
 from rulewright.language.inputs import match_name
 from rulewright.language.nodes import Map, Node, map_at, section, text_at
 from rulewright.language.problems import Fault, nearest, quoted, suggest, swapping
-from rulewright.language.program import Example, Program
 
 from .tactics import fight_rule
 

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from rulewright.characters.roster import matched
+from rulewright.compiler.program import Program
 from rulewright.language.budget import Budget
 from rulewright.language.dice.rolling import roll_term
 from rulewright.language.dice.supply import OutOfDice, Supply
@@ -28,7 +29,6 @@ from rulewright.language.primitives import (
     Stop,
 )
 from rulewright.language.problems import Fault, Refused
-from rulewright.language.program import Program
 from rulewright.language.values import Record, Value
 
 from .answers import Answers

@@ -7,12 +7,12 @@ from itertools import takewhile
 
 from rulewright.characters.features import label_of
 from rulewright.characters.state import POSITION, REFILLS, TURN_EVENTS, Character, Trigger
+from rulewright.compiler.program import Program
 from rulewright.language.captions import Caption
 from rulewright.language.dice.terms import Dice
 from rulewright.language.expressions.parser import reads_as_dice
 from rulewright.language.primitives import Routine
 from rulewright.language.problems import shorten
-from rulewright.language.program import Program
 from rulewright.language.values import Record, TableRow, Value, Who, as_text
 
 _VAGUE_WORDS = frozenset({

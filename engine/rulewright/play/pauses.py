@@ -5,11 +5,11 @@ from typing import cast
 
 from rulewright.characters.features import label_at
 from rulewright.characters.state import POSITION, Cast, Trigger
+from rulewright.compiler.program import Program
 from rulewright.language.captions import Caption, Part
 from rulewright.language.dice.supply import OutOfDice
 from rulewright.language.fields import NO_DEFAULT
 from rulewright.language.primitives import CAST, Ask, Assign, Branch, Mark, Roll, Routine, StepOutline
-from rulewright.language.program import Program
 from rulewright.language.values import Value, Who, to_json, to_python
 
 from .names import (

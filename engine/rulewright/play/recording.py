@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from rulewright.characters.notices import Notice, in_words
 from rulewright.characters.state import POSITION, Cast, Trigger
+from rulewright.compiler.program import Program
 from rulewright.language.budget import Budget
 from rulewright.language.captions import Caption
 from rulewright.language.dice.terms import Dice, Term
 from rulewright.language.expressions.evaluation import Expression
 from rulewright.language.primitives import AGAIN, CAST, Ask, Invoke, Mark, Roll, Say
 from rulewright.language.problems import Fault
-from rulewright.language.program import Program
 from rulewright.language.values import Value
 
 Variables = Mapping[str, Value]

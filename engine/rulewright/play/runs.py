@@ -6,11 +6,11 @@ from typing import Any, Literal, NamedTuple
 
 from rulewright.characters.describing import CharacterJson, describe
 from rulewright.characters.state import Cast
+from rulewright.compiler.program import Program, RulesetIdentity
 from rulewright.language.budget import Budget
 from rulewright.language.dice.supply import Supply
 from rulewright.language.primitives import CAST, Routine
 from rulewright.language.problems import Error, Fault
-from rulewright.language.program import Program, RulesetIdentity
 from rulewright.language.values import Value, to_json, to_python
 
 from .answers import Answers

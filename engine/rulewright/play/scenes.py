@@ -11,13 +11,13 @@ from rulewright.characters.roster import character_called, is_defeated, match_ch
 from rulewright.characters.state import EDITED, POSITION, Cast, Character
 from rulewright.characters.time import read_rounds
 from rulewright.characters.waiting import waiting
+from rulewright.compiler.program import Program
 from rulewright.language.expressions.evaluation import Expression, Tree, call, constant, field, variable
 from rulewright.language.expressions.operators import field_of
 from rulewright.language.fields import BOOLEAN, Field, Type
 from rulewright.language.inputs import match_name, read_all
 from rulewright.language.primitives import CAST, Assign, Invoke, Primitive, Routine
 from rulewright.language.problems import Fault, folded, quoted, suggest
-from rulewright.language.program import Program
 from rulewright.language.values import Record, Value, Who
 
 from .runs import Task

@@ -5,9 +5,9 @@ from typing import Any, Literal, NotRequired
 from typing_extensions import TypedDict
 
 from rulewright.characters.describing import CharacterJson
+from rulewright.compiler.program import RulesetIdentity
 from rulewright.language.captions import TraceKind
 from rulewright.language.fields import FieldJson, TypeJson  # noqa: F401  (AnswerNeeded inherits a mention of it)
-from rulewright.language.program import RulesetIdentity
 
 Section = Literal["trace", "explanation", "summary"]
 ExplanationKind = Literal["dice", "sum", "test", "row", "say", "answer", "change", "time", "heading", "cut"]

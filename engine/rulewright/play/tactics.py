@@ -4,12 +4,12 @@ from rulewright.characters.roster import foes
 from rulewright.characters.sheets import is_out
 from rulewright.characters.state import Cast
 from rulewright.compiler.loading import shipped
+from rulewright.compiler.program import Program
 from rulewright.language.expressions.evaluation import Expression, Tree, call, constant, field, variable
 from rulewright.language.fields import CHARACTER, NUMBER, Field
 from rulewright.language.fight_rule import FightRule
 from rulewright.language.primitives import CAST, Assign, Branch, Invoke, Primitive, Routine
 from rulewright.language.problems import Fault
-from rulewright.language.program import Program
 from rulewright.language.values import Who
 
 

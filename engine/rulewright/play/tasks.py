@@ -9,6 +9,7 @@ from rulewright.characters.roster import character_called, match_character, matc
 from rulewright.characters.state import Cast, Character, Clock
 from rulewright.compiler.lowering import captions
 from rulewright.compiler.lowering.formulas import lower
+from rulewright.compiler.program import Program
 from rulewright.compiler.scope import lone_scope
 from rulewright.language.budget import Budget
 from rulewright.language.fields import ANY, Field
@@ -17,7 +18,6 @@ from rulewright.language.limits import Limits
 from rulewright.language.nodes import lone_text, map_at
 from rulewright.language.primitives import Assign, Routine
 from rulewright.language.problems import Error, Fault, quoted, suggest
-from rulewright.language.program import Program
 from rulewright.language.values import Record, Value, Who
 
 from .runs import Task

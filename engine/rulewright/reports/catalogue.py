@@ -9,9 +9,9 @@ from rulewright.characters.access import access_of
 from rulewright.characters.describing import StockJson, describe_stock
 from rulewright.characters.state import CharacterRules, Condition, Event, Feature
 from rulewright.compiler.declarations import is_true
+from rulewright.compiler.program import Program, Table
 from rulewright.language.fields import Field, FieldJson, TypeJson
 from rulewright.language.nodes import Map, items, plain, section
-from rulewright.language.program import Program, Table
 from rulewright.language.values import to_json
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from rulewright.compiler.program import Program
 from rulewright.language.budget import budget
 from rulewright.language.expressions.parser import Syntax, parse, parse_template
 from rulewright.language.expressions.registry import FUNCTIONS
@@ -9,7 +10,6 @@ from rulewright.language.fields import Field
 from rulewright.language.nodes import Map, Node, Seq, Text
 from rulewright.language.primitives import Routine
 from rulewright.language.problems import Fault, listed
-from rulewright.language.program import Program
 from rulewright.language.values import Value, as_answer
 from rulewright.play.names import condition_label, field_label, in_words, is_state, label_in
 

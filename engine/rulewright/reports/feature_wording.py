@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from rulewright.characters.state import Stock
 from rulewright.compiler.loading.changes import POSITIONS
+from rulewright.compiler.program import Program
 from rulewright.language.fields import Field
 from rulewright.language.nodes import Map, items, section
 from rulewright.language.primitives import Routine
 from rulewright.language.problems import listed
-from rulewright.language.program import Program
 from rulewright.language.values import Value
 from rulewright.play.names import capitalised, field_label, in_words
 

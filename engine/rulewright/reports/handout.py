@@ -5,6 +5,7 @@ from typing import Any
 
 from rulewright.compiler.declarations import is_true
 from rulewright.compiler.loading.changes import POSITIONS
+from rulewright.compiler.program import Example, Program
 from rulewright.explanation import explain
 from rulewright.language.budget import Budget
 from rulewright.language.fields import Field, Type
@@ -12,7 +13,6 @@ from rulewright.language.inputs import BOOLEANS
 from rulewright.language.nodes import Map, Source, items, plain, section, text_at
 from rulewright.language.primitives import Routine
 from rulewright.language.problems import Error, listed
-from rulewright.language.program import Example, Program
 from rulewright.language.values import Record, TableRow, Value, as_text, to_python
 from rulewright.play.examples import Unusable, plan_of
 from rulewright.play.names import capitalised, condition_label, field_label, in_words, label_in

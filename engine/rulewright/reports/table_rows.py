@@ -3,12 +3,12 @@
 from fractions import Fraction
 
 from rulewright.analysis.odds.exact import exact_odds
+from rulewright.compiler.program import Program, Row, Table
 from rulewright.compiler.tables import rejoined
 from rulewright.language.fields import Field
 from rulewright.language.inputs import read_number
 from rulewright.language.nodes import Map, Node, Seq, Text, items, map_at, text_at
 from rulewright.language.problems import Error
-from rulewright.language.program import Program, Row, Table
 from rulewright.language.values import as_text
 from rulewright.play.tasks import make_task
 

@@ -10,12 +10,12 @@ from rulewright.characters import jobs, roster
 from rulewright.characters.playing import play
 from rulewright.characters.state import Cast, Clock
 from rulewright.characters.time import rounds_a_day
+from rulewright.compiler.program import Program
 from rulewright.language.budget import Budget
 from rulewright.language.expressions.evaluation import Expression, Tree, call, constant, variable
 from rulewright.language.fields import CHARACTER, Field
 from rulewright.language.primitives import CAST, Invoke, Primitive, Routine
 from rulewright.language.problems import Error, Fault
-from rulewright.language.program import Program
 from rulewright.language.values import Value, Who
 from rulewright.play.runs import Task
 from rulewright.play.tactics import fight_rule, initiative, tactics, with_character

@@ -10,6 +10,7 @@ from rulewright.characters.roster import matched
 from rulewright.characters.state import Cast
 from rulewright.compiler.checks.flow import Fact
 from rulewright.compiler.lowering.formulas import without_dice
+from rulewright.compiler.program import Asking, Program
 from rulewright.compiler.scope import lone_scope
 from rulewright.language.expressions.evaluation import Expression, Tree, call, constant, variable
 from rulewright.language.fields import ANY, NO_DEFAULT, conform
@@ -17,7 +18,6 @@ from rulewright.language.inputs import match_name
 from rulewright.language.nodes import lone_text
 from rulewright.language.primitives import CAST, Ask, Invoke, Primitive, Routine
 from rulewright.language.problems import Error, Fault, listed, quoted, suggest
-from rulewright.language.program import Asking, Program
 from rulewright.language.values import Value, Who
 from rulewright.play.answers import Answers, needed_for_odds
 from rulewright.play.pauses import in_hand_candidates

@@ -12,6 +12,7 @@ from rulewright.characters.roster import named_in
 from rulewright.characters.state import Cast
 from rulewright.compiler.checks.flow import Fact
 from rulewright.compiler.lowering.formulas import lower, lower_test
+from rulewright.compiler.program import Program
 from rulewright.compiler.scope import lone_scope
 from rulewright.language.budget import Budget
 from rulewright.language.expressions.evaluation import Expression, Tree, call, constant, variable
@@ -20,7 +21,6 @@ from rulewright.language.inputs import match_name
 from rulewright.language.nodes import lone_text
 from rulewright.language.primitives import CAST, Assign, Block, Routine
 from rulewright.language.problems import Error, Fault, folded, quoted, suggest
-from rulewright.language.program import Program
 from rulewright.language.values import Value, Who
 from rulewright.play.runs import Task
 from rulewright.play.scenes import Scene

@@ -9,9 +9,9 @@ from rulewright.characters.picking import picks_of
 from rulewright.characters.reading import read_side, split, with_edits
 from rulewright.characters.roster import matched
 from rulewright.characters.state import Cast, Character, Values, full_name
+from rulewright.compiler.program import Program
 from rulewright.language.differences import differences
 from rulewright.language.problems import listed
-from rulewright.language.program import Program
 from rulewright.language.values import Record
 from rulewright.play.names import in_words
 

@@ -9,9 +9,9 @@ from rulewright.characters.effects import Key
 from rulewright.characters.picking import picks_of
 from rulewright.characters.state import Cast, Character, Instance, full_name
 from rulewright.compiler.loading import shipped
+from rulewright.compiler.program import Program
 from rulewright.language.inputs import match_name
 from rulewright.language.problems import Error, shorten
-from rulewright.language.program import Program
 from rulewright.language.values import to_json
 
 from .shapes import EncounterJson, SavedCharacter, SavedClock, SavedCondition, SavedFeature, SavedUndo, SetAside

@@ -5,9 +5,9 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from rulewright.characters.state import Cast
+from rulewright.compiler.program import Program
 from rulewright.language.budget import Budget
 from rulewright.language.problems import Error, Fault
-from rulewright.language.program import Program
 from rulewright.language.values import to_json
 from rulewright.play.runs import Result
 

@@ -7,6 +7,7 @@ from rulewright.characters.roster import is_defeated
 from rulewright.characters.state import Cast
 from rulewright.compiler.lowering import captions
 from rulewright.compiler.lowering.formulas import lower
+from rulewright.compiler.program import Program
 from rulewright.compiler.scope import lone_scope
 from rulewright.language.expressions.evaluation import Expression, call, constant, field, variable
 from rulewright.language.fields import CHARACTER, NUMBER, Field
@@ -14,7 +15,6 @@ from rulewright.language.inputs import match_name
 from rulewright.language.nodes import lone_text
 from rulewright.language.primitives import CAST, Assign, Invoke, Primitive, Routine
 from rulewright.language.problems import Error
-from rulewright.language.program import Program
 from rulewright.language.values import Number, Record, Who
 from rulewright.play.runs import Task
 from rulewright.play.tasks import make_task

@@ -6,11 +6,11 @@ from pathlib import Path
 from rulewright.compiler.loading import shipped
 from rulewright.compiler.loading.text_files import is_table_file, read_bytes
 from rulewright.compiler.loading.yaml_tree import read_data_file
+from rulewright.compiler.program import Program
 from rulewright.language.budget import Budget
 from rulewright.language.inputs import match_name
 from rulewright.language.nodes import Map, Report
 from rulewright.language.problems import Error, Fault, Problem, failure
-from rulewright.language.program import Program
 
 
 def read_party(file: "str | os.PathLike[str]", program: Program) -> tuple[Map, list[Problem]]:

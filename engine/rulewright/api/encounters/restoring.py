@@ -7,10 +7,10 @@ from typing import Any
 from rulewright.characters.conditions import with_includes
 from rulewright.characters.reading import made_from
 from rulewright.characters.state import Cast, Character, Clock, Instance, Picked, Stock, Values
+from rulewright.compiler.program import Program
 from rulewright.language.fields import Field, Type
 from rulewright.language.inputs import read, read_number
 from rulewright.language.problems import Error, Fault, quoted
-from rulewright.language.program import Program
 from rulewright.language.values import Record, Value
 
 from .format import Kept, State, damaged

@@ -8,10 +8,10 @@ from rulewright.characters.actions import action_called
 from rulewright.characters.features import label_of
 from rulewright.characters.roster import character_called, match_character
 from rulewright.characters.state import Cast
+from rulewright.compiler.program import Program
 from rulewright.language.fields import Field
 from rulewright.language.inputs import BOOLEANS, match_name
 from rulewright.language.problems import listed
-from rulewright.language.program import Program
 from rulewright.language.values import as_text
 from rulewright.play.names import capitalised
 from rulewright.play.runs import Task

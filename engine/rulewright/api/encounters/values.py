@@ -8,11 +8,11 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
 
+from rulewright.compiler.program import Program
 from rulewright.language.dice.terms import Dice
 from rulewright.language.fields import DICE, Field, Type, conform
 from rulewright.language.inputs import read
 from rulewright.language.problems import Fault, quoted
-from rulewright.language.program import Program
 from rulewright.language.values import Record, TableRow, Value, Who, exact_key, simplest, to_json
 
 _EXACT = "$exact"

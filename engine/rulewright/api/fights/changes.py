@@ -8,9 +8,9 @@ from rulewright.analysis.fights.naming import Sides, copies_of, members, on_side
 from rulewright.analysis.fights.questions import Habit, addressed, meant_by, questions_in
 from rulewright.analysis.odds.sweeps import listing
 from rulewright.characters.changes import Change, change_of, read_change, sign_notes
+from rulewright.compiler.program import Program
 from rulewright.language.inputs import match_name
 from rulewright.language.problems import Fault, folded, listed, quoted, suggest
-from rulewright.language.program import Program
 
 
 class Roster(Protocol):

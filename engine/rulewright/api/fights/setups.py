@@ -11,10 +11,10 @@ from rulewright.api.encounters.encounter import Encounter, history_of
 from rulewright.api.rulesets import Ruleset, program_of
 from rulewright.characters.changes import Change, change_of, outcome
 from rulewright.characters.state import Cast
+from rulewright.compiler.program import Program
 from rulewright.language.fields import Field
 from rulewright.language.inputs import match_name
 from rulewright.language.problems import Error, Fault, folded
-from rulewright.language.program import Program
 from rulewright.language.values import Record
 
 from .changes import Changing

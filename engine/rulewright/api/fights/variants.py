@@ -12,11 +12,11 @@ from rulewright.characters.changes import Change
 from rulewright.characters.reading import known_name, read_sustainer
 from rulewright.characters.sheets import worked_out
 from rulewright.characters.state import Cast
+from rulewright.compiler.program import Program
 from rulewright.language.fields import Field
 from rulewright.language.inputs import match_name, read_all, read_some
 from rulewright.language.nodes import section
 from rulewright.language.problems import Fault, listed
-from rulewright.language.program import Program
 from rulewright.language.values import Who, to_json
 
 from .lineups import copies_after, numbered

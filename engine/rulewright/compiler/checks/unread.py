@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from rulewright.compiler.program import Program
 from rulewright.language.expressions.evaluation import Expression
 from rulewright.language.nodes import Map, Node, Place, Report, Seq, Text, mappings_in, section
 from rulewright.language.primitives import (
@@ -19,7 +20,6 @@ from rulewright.language.primitives import (
     walk,
 )
 from rulewright.language.problems import nearest, quoted, swapping
-from rulewright.language.program import Program
 
 _NOUNS = {
     "tables": "table",

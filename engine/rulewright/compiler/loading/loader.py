@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rulewright.compiler.checks.unread import warn_of_unread
+from rulewright.compiler.program import Program
 from rulewright.compiler.rulesets import ExampleCheck, compile_program
 from rulewright.compiler.scope import Observer
 from rulewright.language.budget import Budget
 from rulewright.language.limits import Limits, exceeded
 from rulewright.language.nodes import Place, Report, Source
 from rulewright.language.problems import Error, Fault, Problem, quoted, suggest
-from rulewright.language.program import Program
 
 from . import shipped
 from .deferred import stop_waiting_if_disturbed

@@ -6,8 +6,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from rulewright.compiler.program import Program
 from rulewright.language.nodes import Source, items
-from rulewright.language.program import Program
 
 Schema = dict[str, Any]
 _PACKAGE = Path(__file__).resolve().parents[2]

@@ -4,13 +4,13 @@ from collections.abc import Collection, Mapping
 
 from rulewright.compiler.checks.flow import Fact, Overwrite
 from rulewright.compiler.checks.types import cannot_fit
+from rulewright.compiler.program import Table
 from rulewright.compiler.scope import Scope
 from rulewright.language.expressions.evaluation import Expression, constant, variable
 from rulewright.language.fields import Type
 from rulewright.language.nodes import Node
 from rulewright.language.primitives import Invoke, Routine
 from rulewright.language.problems import quoted
-from rulewright.language.program import Table
 
 
 def invoke(scope: Scope, routine: Routine, given: Mapping[str, Expression], where: Node) -> Invoke:

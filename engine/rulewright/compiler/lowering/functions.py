@@ -1,5 +1,6 @@
 """Function calls inside an expression."""
 
+from rulewright.compiler.program import Table
 from rulewright.language.expressions.evaluation import call, constant, field, variable
 from rulewright.language.expressions.functions import FOLDS, FUNCTIONS
 from rulewright.language.expressions.parser import Syntax
@@ -7,7 +8,6 @@ from rulewright.language.expressions.registry import lowered
 from rulewright.language.fields import ANY, NUMBER, Type
 from rulewright.language.primitives import Assign, Branch
 from rulewright.language.problems import counted, quoted, suggest
-from rulewright.language.program import Table
 from rulewright.language.values import Record, Value
 
 from . import characters, choosing, dice

@@ -4,12 +4,12 @@ from rulewright.compiler.checks.flow import Fact
 from rulewright.compiler.checks.names import check_name
 from rulewright.compiler.declarations import question_type
 from rulewright.compiler.lowering.formulas import lower_text, without_dice
+from rulewright.compiler.program import Asking
 from rulewright.compiler.scope import Scope
 from rulewright.language.expressions.evaluation import Expression, call, field, variable
 from rulewright.language.expressions.functions import fill
 from rulewright.language.nodes import Map, map_at
 from rulewright.language.primitives import Ask, Assign, Say
-from rulewright.language.program import Asking
 
 from .registry import verb
 

@@ -9,6 +9,7 @@ from rulewright.compiler.declarations import is_true
 from rulewright.compiler.lowering import captions, loops
 from rulewright.compiler.lowering.calls import find_row, invoke, receive
 from rulewright.compiler.lowering.formulas import Lowered, lower, lower_fields, passed, without_dice
+from rulewright.compiler.program import Table
 from rulewright.compiler.scope import Scope
 from rulewright.language.expressions.evaluation import Expression, call, constant, field, variable
 from rulewright.language.expressions.operators import field_of
@@ -17,7 +18,6 @@ from rulewright.language.keys import KeyIndex
 from rulewright.language.nodes import Map, Text, items, section, text_at
 from rulewright.language.primitives import Assign, Branch, Invoke, Loop, Routine
 from rulewright.language.problems import Fault, counted, quoted, suggest
-from rulewright.language.program import Table
 from rulewright.language.values import Value, as_written
 
 from .registry import verb

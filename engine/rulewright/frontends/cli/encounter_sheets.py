@@ -6,8 +6,8 @@ from typing import Any
 from rulewright.characters.access import access_of
 from rulewright.characters.describing import CharacterJson, briefly
 from rulewright.characters.state import TURN_EVENTS
+from rulewright.compiler.program import Program
 from rulewright.language.fields import NO_DEFAULT, Field
-from rulewright.language.program import Program
 from rulewright.language.values import as_text
 
 

@@ -13,8 +13,8 @@ from rich.text import Text
 
 from rulewright.api.encounters.shapes import EncounterView, ShownCharacter
 from rulewright.characters.describing import CharacterJson
+from rulewright.compiler.program import Program
 from rulewright.language.problems import listed, printable
-from rulewright.language.program import Program
 from rulewright.language.values import as_text
 
 from .encounter_sheets import as_typed, at_a_glance, features_in_words, in_full

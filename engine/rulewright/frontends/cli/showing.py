@@ -9,13 +9,13 @@ from rulewright.characters.reading import made_from
 from rulewright.characters.state import Picked
 from rulewright.compiler.declarations import is_true
 from rulewright.compiler.loading.feature_nodes import spelt_out
+from rulewright.compiler.program import Program
 from rulewright.language.budget import Budget
 from rulewright.language.fields import Field
 from rulewright.language.inputs import match_name, read
 from rulewright.language.nodes import Map, Report, items, map_at, plain, section
 from rulewright.language.primitives import Routine
 from rulewright.language.problems import Error, Fault, folded, quoted, shorten
-from rulewright.language.program import Program
 from rulewright.language.values import Record, as_text
 from rulewright.play.names import is_blank
 from rulewright.reports.feature_wording import FeatureWording, modifiers, when

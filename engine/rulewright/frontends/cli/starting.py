@@ -11,8 +11,8 @@ import click
 from rulewright.api import rulesets as api
 from rulewright.compiler.loading import shipped
 from rulewright.compiler.loading.layers import find_bundled, stack_parts
+from rulewright.compiler.program import Program
 from rulewright.language.problems import Error
-from rulewright.language.program import Program
 
 from .terminal import say
 

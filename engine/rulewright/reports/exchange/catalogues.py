@@ -5,12 +5,12 @@ from collections.abc import Container, Mapping
 from typing import Any
 
 from rulewright.compiler.loading.cell_nodes import CellReader, as_formula
+from rulewright.compiler.program import Program, Table
 from rulewright.language.fields import TEXT, Field
 from rulewright.language.inputs import match_name
 from rulewright.language.limits import Limits
 from rulewright.language.nodes import Map, Node, Report, Seq, Source, lone_text
 from rulewright.language.problems import Error, failure, listed, quoted
-from rulewright.language.program import Program, Table
 from rulewright.language.values import as_text
 from rulewright.readers.cells import guess_type, split_words, unit_of
 from rulewright.readers.found import (

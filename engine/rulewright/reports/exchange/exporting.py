@@ -7,11 +7,11 @@ from typing import Any, Literal, NotRequired
 
 from typing_extensions import TypedDict
 
+from rulewright.compiler.program import Program, Row, Table
 from rulewright.language.expressions.parser import parse_template
 from rulewright.language.keys import Span
 from rulewright.language.nodes import Text
 from rulewright.language.problems import quoted
-from rulewright.language.program import Program, Row, Table
 from rulewright.language.reach import table_reach
 from rulewright.readers.foundry import WORD_JOINER
 from rulewright.readers.rolls import is_roll

@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 
 from rulewright.compiler.checks.keys import gaps_in
 from rulewright.compiler.loading.layers import find_bundled
+from rulewright.compiler.program import Program
 from rulewright.language.budget import Budget
 from rulewright.language.keys import KeyIndex, Span
 from rulewright.language.nodes import Report, lone_text
 from rulewright.language.problems import Error, quoted
-from rulewright.language.program import Program
 from rulewright.readers.found import (
     Findings,
     FoundRow,

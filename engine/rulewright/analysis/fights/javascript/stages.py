@@ -47,8 +47,11 @@ class Stage:
                 ],
                 "rounds": fight.rounds,
                 "clock": {
-                    "round": clock.round, "seated": clock.seated, "inRound": clock.in_round,
-                    "turn": self._who(clock.turn), "dayBegan": clock.day_began,
+                    "round": clock.round,
+                    "seated": clock.seated,
+                    "inRound": clock.in_round,
+                    "turn": self._who(clock.turn),
+                    "dayBegan": clock.day_began,
                     "seats": list(map(self._who, clock.this_round)) or None,
                 },
                 "rollsOrder": fight.rolls_order(0),
@@ -87,9 +90,14 @@ class Stage:
         numbers, rules = self.translation.kinds.numbers, self.translation.rules
         is_feature = held.name in rules.played_as
         return {
-            "kind": numbers[held.name], "number": held.number, "fields": self.data.encoded(held.fields),
-            "rounds": self.data.encoded(held.rounds or 0), "begun": held.begun, "included": held.included,
-            "source": self._who(held.source), "place": self._who(held.place),
+            "kind": numbers[held.name],
+            "number": held.number,
+            "fields": self.data.encoded(held.fields),
+            "rounds": self.data.encoded(held.rounds or 0),
+            "begun": held.begun,
+            "included": held.included,
+            "source": self._who(held.source),
+            "place": self._who(held.place),
             "sustainedBy": None if held.sustained_by is None else numbers[held.sustained_by],
             "own": {"called": folded(held.called), "label": label_of(rules, held), "resource": resource}
             if is_feature
