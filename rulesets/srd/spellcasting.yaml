@@ -49,6 +49,12 @@ functions:
     formula: >
       level == 0 or who.monster or (who.spending != never and has_slots_to_spare(who)
       and stakes >= slot_for(who, level) * (1 if who.spending == freely else 10 if who.spending == sensibly else 40))
+  best_slot:
+    description: The highest slot for which the foes have 10 Hit Points a level if spending freely, or 40 if sensibly. Else the lowest.
+    inputs: {who: character, choices: {type: list, of: integer}}
+    formula: >
+      max([choices[0]] + [each for each in choices if who.spending in [freely, sensibly]
+      and total_hp(foes(who)) >= each * (10 if who.spending == freely else 40)])
   is_free_to_cast:
     description: It is the moment for it, and it would not end another spell.
     inputs: {who: character, takes: timing, minutes: integer}
@@ -124,6 +130,7 @@ features:
       takes: {type: timing, default: action}
       uses: {type: amount, refills: long_rest, description: How often a day it is cast with no slot.}
       at_will: {type: flag, description: It never needs a slot.}
+      grows: {type: flag, advanced: true, description: A higher slot makes it stronger.}
       minutes: {type: amount, advanced: true, description: "How long concentration lasts, or 0 if it needs none."}
 
   turn_spell:
@@ -152,6 +159,7 @@ features:
     like: turn_spell
     advanced: true
     description: A spell that makes ranged attacks.
+    with: {grows: true}
     fields:
       damage: no_dice
       per_level: more_dice
@@ -183,6 +191,7 @@ features:
     like: turn_spell
     advanced: true
     description: A spell whose targets save against damage. With a shape it fills an area.
+    with: {grows: true}
     fields:
       ability: {type: ability, default: dex}
       damage: no_dice
@@ -273,6 +282,7 @@ features:
     like: turn_spell
     advanced: true
     description: A spell that heals. The tactics use one on the fallen, and one with many targets when three are Bloodied.
+    with: {grows: true}
     fields:
       healing: no_dice
       per_level: more_dice
@@ -344,7 +354,7 @@ features:
 
 procedures:
   cast_spell:
-    description: Pays for a spell with a free use or the lowest slot that will do, and starts any concentration.
+    description: Pays for a spell with a free use or a slot, and starts any concentration.
     advanced: true
     inputs:
       caster: spellcaster
@@ -357,6 +367,7 @@ procedures:
       damage: {type: no_dice, description: "The dice of its damage or healing, at its own level."}
       per_level: more_dice
       damage_type: {type: damage_kind, optional: true}
+      grows: {type: flag, description: "A higher slot makes it stronger, so the caster is asked which to spend."}
     steps:
       - set:
           slot: max(level, spell_level)
@@ -377,8 +388,20 @@ procedures:
                 explain: That casting needs no slot
             else:
               - set:
-                  slot: slot_for(caster, slot)
+                  choices: "[each for each in range(slot, 5) if slots_at(caster, each) > 0]"
+                  slot: best_slot(caster, choices) if grows and damage_type != none else choices[0]
                 explain: false
+              - id: slot
+                if: grows and len(choices) > 1
+                explain: false
+                then:
+                  - ask: With a slot of level {join(choices, ' or ')}?
+                    as: slot
+                    who: caster
+                    type: integer
+                    default: slot
+                  - require: slot in choices
+                    message: "{caster} can cast it with a slot of level {join(choices, ' or ')}."
               - set:
                   caster.slot_spent: takes != reaction
                 explain: false
@@ -409,6 +432,12 @@ procedures:
       - name: With no slot of its own level, a spell takes a higher one
         inputs: {caster: {slots_1: 2, slots_4: 1}, spell_level: 2}
         expect: {slot: 4, boost: 2, caster.slots_4: 0}
+      - name: A great foe is worth a great slot
+        sides:
+          us: {Ada: {slots_3: 1, slots_4: 1, slots_5: 1}}
+          them: {Giant: {hp: 160}}
+        inputs: {caster: Ada, spell_level: 3, grows: true, damage_type: fire}
+        expect: {slot: 4}
       - name: A free use goes first
         inputs: {caster: {slots_1: 2}, spell_level: 1, uses: 1}
         expect: {uses_left: 0, caster.slots_1: 2}

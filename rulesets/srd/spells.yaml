@@ -236,7 +236,7 @@ features:
     label: Divine Smite
     like: spell
     description: Radiant damage on top of a melee hit, and more against a Fiend or an Undead.
-    with: {spell_level: 1, takes: bonus_action}
+    with: {spell_level: 1, takes: bonus_action, grows: true}
     changes:
       - in: use_weapon
         self: attacker
