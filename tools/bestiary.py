@@ -19,6 +19,9 @@ from typing import Any
 import yaml
 
 import rulewright
+from rulewright.analysis.fights.simulator import Simulator
+from rulewright.analysis.fights.tally import Tally
+from rulewright.api.fights.setups import Terms, of_encounter
 from rulewright.api.importing import import_tables
 from rulewright.api.rulesets import program_of
 from rulewright.readers.found import as_key
@@ -217,20 +220,24 @@ def means() -> None:
     print(f"{len(actions) - wrong} of {len(actions)} agree")
 
 
-def fight(rules: rulewright.Ruleset, key: str, challenge: str, runs: int) -> rulewright.FightOdds:
-    """Against four heroes whose level is its challenge, from 1 to 10."""
+def fight(rules: rulewright.Ruleset, key: str, challenge: str, runs: int) -> tuple[Tally, int]:
+    """Against four heroes whose level is its challenge, from 1 to 10. Also gives how many the interpreter played."""
     encounter, level = rulewright.Encounter(rules), min(10, max(1, int(Fraction(challenge))))
     for hero in ("fighter", "rogue", "wizard", "cleric"):
         encounter.add(hero.title(), {"like": hero, "level": level}, side="party")
     encounter.add("Monster", {"like": key}, side="monsters")
-    return encounter.fight_odds(runs=runs, seed=1)
+    (subject,) = of_encounter(encounter, program_of(rules), (), Terms(rounds=100)).fights
+    with Simulator(seed=1, cores=1) as simulator:
+        return simulator.tally(subject, range(1, runs + 1)), simulator.interpreted.total()
 
 
 def fights() -> None:
-    rules = rulewright.load("fifth-edition-srd")
-    for key, sheet in bestiary().items():
-        odds = fight(rules, key, sheet["challenge"], 200).to_json()
-        print(key, odds, flush=True)
+    rules, monsters, slow = rulewright.load("fifth-edition-srd"), bestiary(), 0
+    for key, sheet in monsters.items():
+        tally, interpreted = fight(rules, key, sheet["challenge"], 100)
+        slow += interpreted
+        print(f"{key}: the party wins {tally.wins['party']}, with {tally.unwon[True]} undecided", flush=True)
+    print(f"{len(monsters)} monsters fought, and {slow} fights were left to the interpreter")
 
 
 if __name__ == "__main__":

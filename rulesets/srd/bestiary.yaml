@@ -361,7 +361,7 @@ characters:
         damage: 3d6
         damage_type: force
         half: false
-        on_failure: [{conditions: [incapacitated]}]
+        on_failure: [{conditions: [incapacitated], lasts: source_turn_start}]
         takes: legendary
         once_a_round: true
       Guiding Light: {is: one_of, of: [Guiding Bolt], takes: legendary}
@@ -959,7 +959,7 @@ characters:
         damage: 7d6
         damage_type: force
         half: false
-        on_failure: [{conditions: [incapacitated]}]
+        on_failure: [{conditions: [incapacitated], lasts: source_turn_start}]
         takes: legendary
         once_a_round: true
       Guiding Light: {is: one_of, of: [Guiding Bolt], takes: legendary}

@@ -529,6 +529,7 @@ features:
         expect: {Ada.dead: true}
 
   multiattack:
+    label: Multiattack
     like: monster_action
     description: Several of the monster's other actions, for the price of one.
     fields:
@@ -552,7 +553,6 @@ features:
               do:
                 - call: use_one_of
                   with: {who: self, of: part.of}
-                  explain: false
     examples:
       - name: The bite needs the grapple that a claw gives
         sides:
@@ -578,7 +578,6 @@ features:
       steps:
         - call: use_one_of
           with: {who: self}
-          explain: false
         - if: used == 0
           explain: false
           then:
@@ -660,6 +659,7 @@ features:
         expect: {Ada.restrained: true}
 
   rampage:
+    label: Rampage
     description: One more attack, as a Bonus Action, after damaging a foe who was already Bloodied.
     fields:
       of: {type: action_names, default: []}
@@ -686,6 +686,7 @@ features:
   # Reactions
 
   parry:
+    label: Parry
     description: A Reaction that raises the Armour Class against one melee attack.
     fields:
       bonus: {type: integer, default: 2}
@@ -711,6 +712,7 @@ features:
   # Traits that help or hinder a roll
 
   pack_tactics:
+    label: Pack Tactics
     description: Attacks with Advantage while an ally is up in the front rank.
     changes:
       - in: use_weapon
@@ -729,6 +731,7 @@ features:
         expect: {Ada.hp: 7}
 
   blood_frenzy:
+    label: Blood Frenzy
     description: Attacks anyone who is hurt with Advantage.
     changes:
       - in: use_weapon
@@ -745,6 +748,7 @@ features:
         expect: {Ada.hp: 6}
 
   bloodied_fury:
+    label: Bloodied Fury
     description: Attacks with Advantage while Bloodied.
     changes:
       - in: use_weapon
@@ -761,6 +765,7 @@ features:
         expect: {Ada.hp: 7}
 
   bloodied_frenzy:
+    label: Bloodied Frenzy
     description: Attacks and saves with Advantage while Bloodied.
     changes:
       - in: use_weapon
@@ -784,6 +789,7 @@ features:
         expect: {Ada.hp: 7, saved: true}
 
   aura_of_authority:
+    label: Aura of Authority
     description: "It and its allies attack and save with Advantage. Ruling: the aura reaches those of its own rank."
     changes:
       - in: use_weapon
@@ -810,6 +816,7 @@ features:
         expect: {Ada.hp: 7, saved: true}
 
   blurred_form:
+    label: Blurred Form
     description: Is attacked with Disadvantage, unless incapacitated.
     changes:
       - in: use_weapon
@@ -850,6 +857,7 @@ features:
         expect: {Ada.hp: 7, hit: false}
 
   aversion_to_fire:
+    label: Aversion to Fire
     description: After fire damage, attacks with Disadvantage until its next turn ends.
     fields:
       singed: {type: flag, refills: [turn_end, combat_end], advanced: true}
@@ -877,6 +885,7 @@ features:
         expect: {hit: false}
 
   magic_resistance:
+    label: Magic Resistance
     description: Saves against magic with Advantage.
     changes:
       - in: saving_throw
@@ -892,6 +901,7 @@ features:
         expect: {saved: true}
 
   legendary_resistance:
+    label: Legendary Resistance
     description: A few times a day, turns a failed save into a success. The tactics use it on the first failures.
     fields:
       uses: {type: amount, default: 3, refills: long_rest}
@@ -914,6 +924,7 @@ features:
   # Traits about Hit Points
 
   regeneration:
+    label: Regeneration
     description: Regains Hit Points as each turn starts, unless it has taken certain damage since the last.
     fields:
       points: {type: amount, default: 10}
@@ -966,6 +977,7 @@ features:
         expect: {Golem.hp: 25}
 
   undead_fortitude:
+    label: Undead Fortitude
     description: A Constitution save leaves it 1 Hit Point, unless the blow was radiant or a Critical Hit.
     changes:
       - in: lose_hit_points
@@ -993,6 +1005,7 @@ features:
         expect: {Zombie.dead: true}
 
   swarm:
+    label: Swarm
     description: Regains no Hit Points.
     changes:
       - in: heal
@@ -1084,6 +1097,7 @@ features:
         expect: {Ada.poisoned: true, Horror.noxious_aura.proof: [Bo]}
 
   death_burst:
+    label: Death Burst
     description: When it dies, the nearest foes save against it.
     fields:
       ability: {type: ability, default: dex}
@@ -1230,7 +1244,6 @@ procedures:
         explain: false
         then:
           - call: give_ailment
-            explain: false
           - stop: true
       - id: conditions
         note: What comes with a condition that a save ends has no save of its own.

@@ -43,7 +43,7 @@ def read_attack(text: str) -> Read | None:
     advantage = circumstance_in(found["aside"]) if search("^with advantage if", found["aside"] or "") else None
     unread = [found["aside"]] if found["aside"] and not advantage else []
     half, failure = reading.fields.pop("half", False), reading.failure
-    save_fields = {key: reading.fields.pop(key) for key in ("ability", "dc") if key in reading.fields}
+    save_fields: Fields = {key: reading.fields.pop(key) for key in ("ability", "dc") if key in reading.fields}
     save_fields |= {**damage_fields(failure.parts), **({"half": True} if half else {})}
     reading.fields.pop("once_each", None)
     fields = {

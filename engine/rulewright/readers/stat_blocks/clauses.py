@@ -29,6 +29,7 @@ Fields = dict[str, Any]
 _TARGET = rf"(?:(?:the|an?|that|each|any) (?:(?:{CONDITION}|swallowed|engulfed) )?(?:target|creature)|target|it)"
 _JOINT = re.compile(r"[,;—]? ?(?:(?:and|but|in addition,|then) )?", re.I)
 _QUALIFIER = re.compile(r"(?:unless|until|if|or|for|while|when|which|instead|at|except|provided|only|as|on)\b", re.I)
+_WAYS_OUT = r"\b(repeats?|ends?|escapes?|check|until)\b"
 _SUBJECT = re.compile(rf"(?:{_TARGET} )?(?:also )?", re.I)
 _CONDITIONS = rf"(?:{CONDITION})(?:,? (?:and )?(?:{CONDITION}))*"
 _RUN_UP = rf"{SOMEONE} moved \d+\+ feet straight toward (?:it|the target) immediately before the hit"
@@ -57,6 +58,7 @@ _NO_BEARING = "|".join(
         rf"is pulled into {SOMEONE}'s space",
         r"is suffocating(?: unless it can breathe water)?|can't teleport|can't breathe|moves with the \w+",
         rf"moves to an unoccupied space within 5 feet of {SOMEONE}(?=\.)",
+        r"by webbing|at which point it reappears [^.]*",
         r"from (?:one of|both|all) [\w' ]+",
         r"at which point the \w+ disappears|the \w+ disappears(?=\.)",
     )
@@ -70,7 +72,7 @@ _IDLE_SENTENCE = "|".join(
         r"(?:If )?an? humanoid (?:is )?(?:slain|reduced to 0).* rises .*",
         rf"{SOMEONE} can have no more than \w+ \w+ under its control.*",
         rf"When {SOMEONE} moves, the \w+ target moves with it.*",
-        rf"{SOMEONE} then moves up to its Speed\.",
+        rf"{SOMEONE} (?:then moves|can then fly) up to [\w ]* speed\.",
         r"On a successful check, the target escapes.*",
         r"Its body is then absorbed.*",
         r"This reduction lasts until the \w+ finishes a long rest\.",
@@ -118,19 +120,27 @@ class Clauses:
             raise LookupError
         return self.open or self.outcome.effects[-1]
 
-    def read(self, text: str) -> None:
+    def read(self, text: str, guard: Fields | None = None) -> None:
+        """`guard` is whom it all applies to."""
         for sentence in sentences(text):
             if re.fullmatch(_IDLE_SENTENCE, sentence, re.I):
                 continue
             if self.is_stopped:
                 self.reading.unread.append(sentence)
-            elif rest := self.sentence(sentence):
+            elif rest := self.sentence(sentence, guard or {}):
                 self.is_stopped = True
                 self.reading.unread.append(rest)
+        effects, unread = self.outcome.effects, " ".join(self.reading.unread)
+        # How it ends is among what was not understood, and without that it would be far worse than it is.
+        if effects and effects[-1].get("lasts") in (None, "minute", "hour") and search(_WAYS_OUT, unread):
+            lost = effects[-1].get("conditions", ["prone"])
+            if "prone" not in lost and "poisoned" not in lost:
+                effects.pop()
+                self.reading.unread.insert(0, f"being {' and '.join(lost) or 'cursed'};")
 
-    def sentence(self, text: str) -> str:
+    def sentence(self, text: str, guard: Fields) -> str:
         """Gives what was not understood of it."""
-        self.guard, self.open, at = {}, None, 0
+        self.guard, self.open, at = guard, None, 0
         safe, safe_at = copy.deepcopy((self.reading, self.is_failure)), 0
         while text[at:] not in ("", "."):
             joint = _JOINT.match(text, at)
@@ -254,7 +264,10 @@ def _on_failure(self: Clauses, found: re.Match[str]) -> None:
         raise LookupError
 
 
-@_clause(r"(?:or )?half as much damage on a success(?:ful one|ful save)?")
+@_clause(
+    r"(?:or )?half as much damage on a success(?:ful one|ful save)?"
+    rf"|on a success(?:ful save)?, {_TARGET} takes half as much damage(?: and (?:isn't|suffers no) [\w ]+)?"
+)
 def _half(self: Clauses, found: re.Match[str]) -> None:
     self.reading.fields["half"] = True
 
@@ -304,9 +317,12 @@ def _nameless(self: Clauses, found: re.Match[str]) -> None:
     self.begin(conditions=[])
 
 
-@_clause(r"can try to escape by taking an action to make a DC (\d\d?) [^.]*")
+@_clause(
+    r"can try to escape by taking an action to make a DC (\d\d?) [^.]*"
+    rf"|as an action, {_TARGET} can make a DC (\d\d?) strength check, \w+ing the \w+ on a success"
+)
 def _escape(self: Clauses, found: re.Match[str]) -> None:
-    self.last.update(lasts="escape", dc=int(found[1]))
+    self.last.update(lasts="escape", dc=int(found[1] or found[2]))
 
 
 @_clause(r"if the (?:target|creature) has (\d{1,3}) hit points or fewer, it (?:(dies)|drops to 0 hit points)")
@@ -320,7 +336,7 @@ def _otherwise(self: Clauses, found: re.Match[str]) -> None:
         raise LookupError
 
 
-@_clause(r"can't cast spells with a verbal component")
+@_clause(r"can't cast spells with a verbal component|is transported to a harmless demiplane")
 def _not_played(self: Clauses, found: re.Match[str]) -> None:
     """Nothing after it depends on it, so reading goes on."""
     self.reading.unread.append(found[0])
@@ -423,7 +439,8 @@ def _killing(self: Clauses, found: re.Match[str]) -> None:
 
 
 @_clause(
-    r"(?:if a creature's saving throw is successful or the effect ends for it, the creature )?"
+    r"(?:if a creature's saving throw is successful or the effect ends for it, the creature "
+    r"|on a successful sav(?:e|ing throw), the \w+ )?"
     r"is immune to [\w' ]+ for (?:the next )?24 hours"
 )
 def _inured(self: Clauses, found: re.Match[str]) -> None:

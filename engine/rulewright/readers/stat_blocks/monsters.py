@@ -3,7 +3,6 @@
 import re
 from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
-from fractions import Fraction
 from itertools import groupby
 from typing import Any
 
@@ -14,14 +13,15 @@ from .attacks import ONCE_A_ROUND, Read, read_attack, read_save
 from .blocks import Block, Entry
 from .clauses import Fields
 from .routines import Routine, Step
-from .spells import PEACEFUL, Cast, beside_the_casts, read_casts
+from .spells import HIGHEST_SLOT, PEACEFUL, Cast, beside_the_casts, caster_fields, read_casts
 from .statistics import read_statistics
-from .traits import has_no_bearing, read_trait
+from .tactics import Tactics
+from .traits import CHARGE, add_charge, has_no_bearing, read_trait
 from .words import COUNT, COUNTS, DICE, mean_of, search
 
 _TAKES = {"actions": None, "bonus actions": "bonus_action", "reactions": "reaction", "legendary actions": "legendary"}
+_SHARED = "shared"
 _RAMPAGE = r"^immediately after dealing damage to .* bloodied,.* makes one ([\w ]+) attack\.$"
-_DISABLING = {"incapacitated", "paralyzed", "petrified", "stunned", "unconscious"}
 
 
 @dataclass
@@ -78,14 +78,18 @@ class _Features:
         self.sheet: Fields = {}
         self.features: dict[str, Fields] = {}
         self.passive: dict[str, Fields] = {}
-        self.spells: set[str] = set()
+        self.spells: dict[str, int] = {}
+        self.tactics = Tactics(self.features, self.spells)
         self.absent: list[str] = []
         """Actions and spells that the block has, but that are not played."""
 
     def read(self, block: Block) -> None:
         entries = list(_with_shared_limits(block.entries))
         for entry in [entry for entry in entries if not self.plain(entry)]:
-            if not self.routine(entry) and not self.casting(entry):
+            if (unread := add_charge(entry.text, self.features)) is not None:
+                if unread:
+                    self.leave_out(entry.name, " ".join(unread), in_part=True)
+            elif not self.routine(entry) and not self.casting(entry):
                 self.leave_out(entry.name, entry.text)
         if any(each.get("takes") == "legendary" for each in self.features.values()):
             uses = search(rf"Uses: (\d)|take (\d|{COUNT}) legendary", block.preambles.get("legendary actions", ""))
@@ -93,7 +97,10 @@ class _Features:
                 self.monster.notes.append("it does not say how many legendary actions it has, so 3 were taken")
             count = (uses[1] or uses[2]) if uses else "3"
             self.sheet["legendary_actions"] = COUNTS.get(count) or int(count)
-        self.choose_rank()
+        if self.tactics.hangs_back():
+            self.sheet["rank"] = "back"
+        if self.spells and "spell_dc" not in self.sheet:
+            self.monster.notes.append("it gives no spell save DC, so any spell that needs one has the sheet's default")
 
     def leave_out(self, name: str, words: str, in_part: bool = False) -> None:
         self.monster.unread.append((name, words))
@@ -121,7 +128,11 @@ class _Features:
         """Whether it could be settled without knowing the other entries."""
         text = re.sub(ONCE_A_ROUND, "", entry.text, flags=re.I)
         is_passive = entry.section in ("traits", "reactions")
-        if has_no_bearing(entry) or search(r"(?:uses one of the following|as detailed below)[^.]*[.:]$", text):
+        if search(r"(?:uses one of the following|as detailed below)[^.]*[.:]$", text):
+            self.absent.append(entry.name)  # it only heads the entries after it
+        elif CHARGE.match(text):
+            return False
+        elif has_no_bearing(entry):
             self.monster.no_bearing.append(entry.name)
         elif entry.section not in (*_TAKES, "traits") or entry.limit == _SHARED:
             self.leave_out(entry.name, text)
@@ -144,21 +155,7 @@ class _Features:
         text = re.sub(ONCE_A_ROUND, "", entry.text, flags=re.I)
         if not (casts := read_casts(text)):
             return False
-        for key, pattern in (
-            ("spell_dc", r"spell save DC (\d\d?)"),
-            ("spell_attack", r"([-+]\d\d?) to hit with spell"),
-        ):
-            if found := search(pattern, entry.text):
-                self.sheet[key] = int(found[1])
-        if "spell_dc" in self.sheet:
-            self.sheet.setdefault("spell_attack", self.sheet["spell_dc"] - 8)
-        if ability := search(
-            r"using (\w{3})\w+ as (?:the )?spell-?casting|spellcasting ability is (\w{3})", entry.text
-        ):
-            score = self.scores.get((ability[1] or ability[2]).lower(), 10)
-            self.sheet["spell_bonus"] = score // 2 - 5
-        if level := search(r"(\d\d?)\w\w-level spellcaster", entry.text):
-            self.sheet["level"] = max(1, min(10, int(level[1])))
+        self.sheet |= caster_fields(text, self.scores)
         played = [cast for cast in casts if self.is_played(cast)]
         if played and (more := beside_the_casts(text)):
             self.leave_out(entry.name, " ".join(more), in_part=True)
@@ -169,15 +166,18 @@ class _Features:
         if limits.keys() - {"takes"} or limits.get("takes") == "legendary":
             self.limited_casting(entry, played, limits)
             return True
-        slots_taken: set[int | None] = set()
+        spent: set[int | None] = set()
         for cast in played:
-            if search("slots?\\):", entry.text) and cast.uses and cast.level in slots_taken:
+            if cast.slots and cast.level in spent:
                 self.leave_out(cast.name, cast.name)
-                continue
-            slots_taken.add(cast.level)
-            self.add_spell(cast, {"uses": cast.uses} if cast.uses else {"at_will": True}, limits)
-        if search("slots?\\):", entry.text) and played:
-            self.monster.notes.append("each level's slots all go to the first spell of that level that is played")
+            elif cast.slots and (cast.level or 0) <= HIGHEST_SLOT:
+                self.add_spell(cast._replace(level=None), {}, limits)
+                self.spells[cast.name] = cast.level or 0
+            else:
+                # The sheet has no higher slots, so those of each such level all go to one spell.
+                spent.add(cast.level if cast.slots else None)
+                uses = cast.uses or cast.slots
+                self.add_spell(cast, {"uses": uses} if uses else {"at_will": True}, limits)
         return True
 
     def is_played(self, cast: Cast) -> bool:
@@ -189,7 +189,7 @@ class _Features:
 
     def add_spell(self, cast: Cast, uses: Fields, limits: Fields) -> None:
         self.features[cast.name] = {"is": cast.key, **uses, **({"level": cast.level} if cast.level else {}), **limits}
-        self.spells.add(cast.name)
+        self.spells[cast.name] = 0
 
     def limited_casting(self, entry: Entry, casts: list[Cast], limits: Fields) -> None:
         """The spells share the entry's uses or recharge. Having no uses of their own, they are cast only through it."""
@@ -213,7 +213,9 @@ class _Features:
         if not routine.ways:
             return False
         for number, way in enumerate(routine.ways):
-            steps = [Step(times, sorted((name for name in of if name in kinds), key=self.rank)) for times, of in way]
+            steps = [
+                Step(times, sorted((name for name in of if name in kinds), key=self.tactics.rank)) for times, of in way
+            ]
             if not (steps := [step for step in steps if step.of]):
                 self.leave_out(entry.name, "")
                 continue
@@ -222,56 +224,12 @@ class _Features:
             self.add(named, Read({**fields, **_limits(entry)}, [] if number else routine.unread), self.features)
         return True
 
-    def worth(self, name: str) -> Fraction:
-        """Roughly the damage of one use. A condition counts for some part of the monster's best blow."""
-        feature = self.features[name]
-        if name in self.spells:
-            return self.best_blow() + 1
-        if feature["is"] in ("one_of", "multiattack"):
-            steps = feature.get("attacks", [feature])
-            return sum((step.get("times", 1) * self.steady_worth(step["of"]) for step in steps), Fraction(0))
-        effects = [*feature.get("inflicts", ()), *feature.get("on_failure", ())]
-        names = {name for each in effects for name in (*each.get("conditions", ()), each.get("worsens", {}).get("to"))}
-        share = Fraction(1 if names & _DISABLING else bool(effects) / 4) / (2 if feature["is"] == "attack" else 1)
-        worth = _mean(feature) + _mean(feature.get("save", {})) + sum(map(_mean, effects)) + share * self.best_blow()
-        # A monster that can do about as well in melee closes in.
-        return worth * (2 if "area" in feature else Fraction(3, 4) if feature.get("reach") == "ranged" else 1)
-
-    def steady_worth(self, names: list[str]) -> Fraction:
-        return max(
-            self.worth(name) for name in [each for each in names if not _is_limited(self.features[each])] or names
-        )
-
-    def best_blow(self) -> Fraction:
-        return max((_mean(each) for each in self.features.values() if each["is"] == "attack"), default=Fraction(1))
-
-    def rank(self, name: str) -> Fraction:
-        """Lower comes first. Spells that run out are cast while there are still foes to catch."""
-        feature = self.features[name]
-        if _is_limited(feature) and self.spells & {name, *feature.get("attacks", [feature])[0].get("of", ())}:
-            steady = (self.worth(each) for each, fields in self.features.items() if not _is_limited(fields))
-            return -max(steady, default=Fraction(0)) - Fraction(1, feature.get("uses", 1))
-        return -self.worth(name) * (Fraction(3, 2) if _is_limited(feature) else 1)
-
     def in_order(self) -> dict[str, Fields]:
-        def group(name: str) -> int:
-            return list(_TAKES.values()).index(self.features[name].get("takes"))
-
-        ordered = sorted(self.features, key=lambda name: (group(name), self.rank(name)))
-        actions = {name: dict(self.features[name]) for name in ordered}
+        actions = {name: dict(self.features[name]) for name in self.tactics.in_order()}
         for name, feature in actions.items():
             if feature["is"] == as_key(name):
                 del feature["is"]
         return {**actions, **self.passive}
-
-    def choose_rank(self) -> None:
-        attacks = [name for name, each in self.features.items() if each["is"] == "attack"]
-        best = self.features[min(attacks, key=self.rank)].get("reach") if attacks else None
-        if best == "ranged" or (best == "either" and self.spells):
-            self.sheet["rank"] = "back"
-
-
-_SHARED = "shared"
 
 
 def _with_shared_limits(entries: list[Entry]) -> Iterator[Entry]:
@@ -307,20 +265,12 @@ def _limits(entry: Entry) -> Fields:
     return {**({"takes": takes} if takes else {}), **limits, **{key: True for key, found in flags.items() if found}}
 
 
-def _is_limited(feature: Fields) -> bool:
-    return bool(feature.keys() & {"recharge", "uses", "once_a_rest"})
-
-
-def _mean(feature: Fields) -> Fraction:
-    return sum((mean_of(part.get("damage", 0)) for part in (feature, *feature.get("extra", ()))), Fraction(0))
-
-
 def summary(monster: Monster) -> list[str]:
     """What a GM should be told of it."""
     whole = [name for name in monster.sheet.get("left_out", ()) if any(name == each for each, _ in monster.unread)]
-    told = [f"not understood, so left out: {listed(whole, most=40)}"] if whole else []
+    told = [f"not understood or not in the ruleset, so left out: {listed(whole, most=40)}"] if whole else []
     if monster.no_bearing:
         told.append(
-            f"passed over, as nothing in a fight with no map: {listed(dict.fromkeys(monster.no_bearing), most=40)}"
+            f"passed over, as of no use in a fight with no map: {listed(dict.fromkeys(monster.no_bearing), most=40)}"
         )
     return [*monster.notes, *told]

@@ -29,7 +29,9 @@ class Routine:
         self.ways: list[list[Step]] = []
         """Each is a whole Multiattack, of which the monster picks one."""
         self.unread: list[str] = []
-        for sentence in sentences(text):
+        for sentence in sentences(
+            re.sub(rf"\. (?:Or|Alternatively,) (?:it|{SOMEONE}) (?:can )?makes? ", ", or it makes ", text)
+        ):
             marked = self.marked(re.sub(_MOVES, "", sentence, flags=re.I))
             if not self.sentence(
                 re.sub(rf"^(?:{SOMEONE}|it) (?=makes|uses|can|casts|then|attacks)", "", marked, flags=re.I)

@@ -1,6 +1,8 @@
 """Reads the spells that an entry casts."""
 
 import re
+import string
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from rulewright.readers.found import as_key
@@ -30,6 +32,7 @@ _PEACEFUL = """
     unseen_servant water_breathing water_walk wind_walk word_of_recall zone_of_truth
 """
 PEACEFUL = frozenset(_PEACEFUL.split())
+HIGHEST_SLOT = 5
 
 
 class Cast(NamedTuple):
@@ -37,6 +40,8 @@ class Cast(NamedTuple):
     uses: int | None
     """A day. None is at will."""
     level: int | None
+    slots: int | None = None
+    """Of its level, which it shares with that level's other spells."""
     is_spent: bool = False
     """It was cast before the fight, and the block's figures hold it."""
 
@@ -52,9 +57,24 @@ def read_casts(text: str) -> list[Cast]:
         return _listed(found["spells"], None, None) if found and not search(r"^one of|:", found["spells"]) else []
     casts = []
     for group, end in zip(groups, [*(each.start() for each in groups[1:]), len(text)], strict=True):
-        uses = group["uses"] or group["slots"]
-        casts += _listed(text[group.end() : end], int(uses) if uses else None, int(group["level"] or 0) or None)
+        uses, level, slots = (int(group[name] or 0) or None for name in ("uses", "level", "slots"))
+        casts += [cast._replace(slots=slots) for cast in _listed(text[group.end() : end], uses, level)]
     return casts
+
+
+def caster_fields(text: str, scores: Mapping[str, int]) -> dict[str, int]:
+    """What the entry tells of the caster's sheet."""
+    fields: dict[str, int] = {}
+    if dc := search(r"spell save DC (\d\d?)", text):
+        fields |= {"spell_dc": int(dc[1]), "spell_attack": int(dc[1]) - 8}
+    if bonus := search(r"([-+]\d\d?) to hit with spell", text):
+        fields["spell_attack"] = int(bonus[1])
+    if ability := search(r"using (\w{3})\w+ as (?:the )?spell-?casting|spellcasting ability is (\w{3})", text):
+        fields["spell_bonus"] = scores.get((ability[1] or ability[2]).lower(), 10) // 2 - 5
+    if level := search(r"(\d\d?)\w\w-level spellcaster", text):
+        fields["level"] = max(1, min(10, int(level[1])))
+    slots = (group for group in _GROUP.finditer(text) if 0 < int(group["level"] or 0) <= HIGHEST_SLOT)
+    return fields | {f"slots_{group['level']}": int(group["slots"]) for group in slots}
 
 
 def beside_the_casts(text: str) -> list[str]:
@@ -68,6 +88,6 @@ def _listed(text: str, uses: int | None, level: int | None) -> list[Cast]:
         name, _, aside = item.partition("(")
         version = search(r"level (\d)", aside)
         is_spent = bool(search("included in|before combat", aside))
-        title = name.strip(" .").title().replace("'S", "'s") if name.islower() else name.strip(" .")
-        casts.append(Cast(title, uses, int(version[1]) if version else level, is_spent))
+        title = string.capwords(name.strip(" .")).replace(" Of ", " of ") if name.islower() else name.strip(" .")
+        casts.append(Cast(title, uses, int(version[1]) if version else level, is_spent=is_spent))
     return [cast for cast in casts if cast.name]

@@ -66,7 +66,7 @@ def _with_lost_scores(text: str, notes: list[str]) -> str:
 
 def _scores(text: str) -> tuple[dict[str, int], dict[str, int]]:
     """In 2024 each is followed by its modifier and its save. In 2014 the six names may come first."""
-    scores, saves = {}, {}
+    scores, saves = dict[str, int](), dict[str, int]()
     for name in ABILITIES:
         # Small capitals come out of a PDF as "S tr".
         if found := search(rf"\b{name[0]} ?{name[1:]}:? (\d\d?)\b(?: \(?[-+]?\d+\)?(?: ([-+]?\d\d?)\b)?)?", text):

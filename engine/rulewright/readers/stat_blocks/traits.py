@@ -6,7 +6,7 @@ from rulewright.readers.found import as_key
 
 from .attacks import Read, area_in, read_save
 from .blocks import Entry
-from .clauses import damage_fields, damage_parts
+from .clauses import Clauses, Fields, damage_fields, damage_parts
 from .words import DAMAGE, DAMAGE_TYPE, SOMEONE, search, sentences, words_in
 
 # They hold no figures, so the feature of that name says it all.
@@ -28,6 +28,11 @@ _NO_BEARING = """
     tree_stride troll_spawn tunneler vampire_weakness vampiric_connection water_breathing water_form web_sense
     web_walker wishes
 """
+CHARGE = re.compile(
+    rf"if {SOMEONE} moves at least \d+ feet straight toward a \w+ and then hits it with an? (?P<attack>[\w ]+?) attack"
+    r" on the same turn, (?P<then>.*)",
+    re.I,
+)
 _BY_NAME_KEYS, _NO_BEARING_KEYS = frozenset(_BY_NAME.split()), frozenset(_NO_BEARING.split())
 
 
@@ -57,6 +62,25 @@ def read_trait(entry: Entry) -> Read | None:
     if search(rf"^{SOMEONE} has the invisible condition\.$", text):
         return Read({"is": "unseen"}, [])
     return _harmful_trait(text)
+
+
+def add_charge(text: str, features: dict[str, Fields]) -> list[str] | None:
+    """In 2014 a charge is a trait that adds to an attack. Gives what was not understood, or None if nothing was."""
+    found = CHARGE.match(text)
+    attack = next((each for name, each in features.items() if found and as_key(name) == as_key(found["attack"])), {})
+    if not found or "damage" not in attack or attack.keys() & {"instead", "save"}:
+        return None
+    clauses = Clauses()
+    clauses.reading.hit.parts.append(attack)
+    clauses.read(found["then"], {"charging": True})
+    reading = clauses.reading
+    if "instead" in reading.fields:
+        attack["instead"] = reading.fields["instead"]
+    if reading.failure.effects and not reading.failure.parts:
+        attack["save"] = {key: reading.fields[key] for key in ("ability", "dc")}
+        attack["on_failure"] = [{**each, "charging": True} for each in reading.failure.effects]
+    is_all_used = not (reading.failure.parts or reading.hit.effects or reading.hit.parts[1:])
+    return (reading.unread if is_all_used else [found["then"]]) if attack.keys() & {"instead", "save"} else None
 
 
 def _harmful_trait(text: str) -> Read | None:

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from functools import partial
-from typing import Annotated, Literal, NotRequired, Required
+from typing import Annotated, Literal, NotRequired, Required, cast
 
 from pydantic import Field
 from typing_extensions import TypedDict
@@ -53,7 +53,7 @@ def import_table(call: Call, body: ImportRequest) -> ImportReply:
     base = call.served(extends) if extends else None
     alone = fitted = read(Base(base.id, program_of(base)) if base else None)
     if "into" not in body:
-        return {**alone.to_json()}
+        return cast(ImportReply, alone.to_json())
     draft = YamlText(body["into"], "draft")
     is_extended = bool(extends and extend(draft, extends, lambda name: program_of(call.served(name))))
     own = None
