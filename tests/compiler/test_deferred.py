@@ -84,7 +84,7 @@ def test_it_plays_as_it_does_when_all_is_compiled_at_once(trusted):
     questions = set(program.questions)
     assert unread >= len(program.characters.stock) - 20 and compiled < 0.7 * len(program.compile_the_rest().marks)
 
-    at_once = rulewright.loads(ON_THE_SRD + "events: {short_rest: {}}\n")
+    at_once = rulewright.loads(ON_THE_SRD + "events: {short_rest: {fields: {hours: {type: integer, default: 1}}}}\n")
     assert program_of(at_once).waiting == []
     assert (story, questions) == (played(at_once), set(program_of(at_once).questions))
     assert len(program.marks) == len(program_of(at_once).marks)

@@ -6,13 +6,13 @@ from typing import Any
 
 from rulewright.characters.reading import PlacedFault, at, is_blank, read_name, read_stock, split, stock_name
 from rulewright.characters.state import Stock
-from rulewright.compiler.loading.deferred import may_wait
+from rulewright.compiler.loading.deferred import Deferred, may_wait
 from rulewright.compiler.loading.stock_files import StockFile
 from rulewright.compiler.program import Program
 from rulewright.language.budget import Budget
 from rulewright.language.inputs import match_name
 from rulewright.language.nodes import Map, Node, Source, Text, map_at, section, text_at
-from rulewright.language.problems import Fault
+from rulewright.language.problems import Fault, folded
 
 from .scope import Context
 
@@ -95,9 +95,16 @@ def _needed_now(listing: Map) -> dict[Text, Node]:
         like = next((node[key] for key in node if key.lower() == "like"), None) if isinstance(node, Map) else None
         if isinstance(like, Text) and not is_blank(like):
             found = match_name(like, listing)
-            pending += (more := {found} - needed if found else listing.keys() - needed)  # it may be anyone's label
+            pending += (more := {found} - needed if found else _labelled(like, listing) - needed)
             needed |= more
     return {name: node for name, node in listing.items() if name in needed}
+
+
+def _labelled(label: str, listing: Map) -> set[str]:
+    """Those who may have it for their label."""
+    return {
+        name for name, node in listing.items() if not isinstance(node, Deferred) or folded(label) in folded(node.text)
+    }
 
 
 def _likes(context: Context, sheets: dict[Text, dict[Text, Node]], labels: dict[str, str]) -> dict[str, str | None]:

@@ -26,7 +26,7 @@ _BUILT_ON = {
     "procedures": {"inputs", "outputs"},
     "tables": {"inputs", "columns", "remove"},
     "conditions": {"fields"},
-    "features": {"fields", "like", "with"},
+    "features": {"fields", "like"},
 }
 """By section, the keys of an entry that others rely on. With none named, it is all of it."""
 _HOLD_NO_STEPS = {"characters", "examples", "sheet", "types", "inputs", "outputs", "fields", "with", "set"}
@@ -159,11 +159,24 @@ def stop_waiting_if_disturbed(trees: list[Map]) -> None:
     """What is deferred is known to be sound only while all that it is built on is as it was shipped."""
     shipped = [tree for tree in trees if tree.place.source.may_wait]
     own = [tree for tree in trees if not tree.place.source.may_wait]
-    written = [(part, *entry) for tree in own for part in _BUILT_ON for entry in section(tree, part).items()]
-    changed = ((part, node) for part, name, node in written if any(name in section(tree, part) for tree in shipped))
+    written = ((part, *entry) for tree in own for part in _BUILT_ON for entry in section(tree, part).items())
+    theirs = ((part, new, section(tree, part).get(name)) for part, name, new in written for tree in shipped)
     if any("replaces" in tree for tree in own) or any(
-        not _BUILT_ON[part] or (isinstance(node, Map) and not _BUILT_ON[part].isdisjoint(node))
-        for part, node in changed
+        old is not None and _disturbs(part, new, old) for part, new, old in theirs
     ):
         for tree in shipped:
             tree.place.source.may_wait = False
+
+
+def _disturbs(part: str, new: Node, old: Node) -> bool:
+    if not _BUILT_ON[part]:
+        return _differs(new, old)
+    keys = _BUILT_ON[part].intersection(new if isinstance(new, Map) else ())
+    return any(_differs(new[key], old.get(key) if isinstance(old, Map) else None) for key in keys)  # type: ignore[index]
+
+
+def _differs(new: Node, old: Node | None) -> bool:
+    """In more than its words and its defaults."""
+    if isinstance(new, Map) and isinstance(old, Map):
+        return any(_differs(new[key], old.get(key)) for key in new.keys() - {"default", "label", "description"})
+    return new != old

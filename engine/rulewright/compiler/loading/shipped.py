@@ -85,6 +85,3 @@ def schema_under(schema: Schema, key: str | int, root: Schema) -> Schema:
     found = schema.get("items") if isinstance(key, int) else schema.get("properties", {}).get(key)
     found = found or (isinstance(key, str) and schema.get("additionalProperties")) or {}
     return {**root["$defs"][found["$ref"].rpartition("/")[2]], **found} if "$ref" in found else found
-
-
-_folder = folder
