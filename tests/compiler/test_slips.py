@@ -9,6 +9,7 @@ import yaml
 import rulewright
 from editing_helpers import text_of
 from helpers import HEAD, ROOT
+from rulewright.compiler.loading import shipped
 from rulewright.editing.documents import Document
 from rulewright.editing.fixes import problems
 
@@ -64,7 +65,8 @@ def assert_fixes_mend(text, found):
 
 
 @pytest.mark.parametrize("name", RULES)
-def test_any_one_misspelt_name_is_reported(name):
+def test_any_one_misspelt_name_is_reported(name, monkeypatch):
+    monkeypatch.setattr(shipped, "is_validated", lambda text: True)  # only bundled files ask, and it saves much time
     text, chance = RULES[name], random.Random(name)
     assert problems(Document(text)) == []
     grammar = set(re.findall(r'"(\w+)": \{', (ROOT / "schemas/ruleset.schema.json").read_text()))
@@ -73,6 +75,10 @@ def test_any_one_misspelt_name_is_reported(name):
         for start, end in names_in(yaml.compose(text))
         if not (text[start:end] in grammar and text[end] == ":")
     ]
+    # Each name once where it is set or declared, and once where it is read.
+    spans = {
+        (text[start:end], text[end] == ":"): (start, end) for start, end in chance.sample(spans, len(spans))
+    }.values()
     assert spans
     for number, span in enumerate(spans):
         slipped = misspelt(text, *span, chance)

@@ -7,6 +7,7 @@ import pytest
 import rulewright
 from editing_helpers import text_of
 from helpers import HEAD, cli, fails
+from rulewright.api.rulesets import program_of
 from rulewright.api.testing import run_examples
 from rulewright.editing.changing import changed_draft
 from rulewright.editing.reading import reading
@@ -42,7 +43,7 @@ def pieces(piece):
 
 
 def read(source):
-    return reading(rulewright.loads(source, name="draft")._program)
+    return reading(program_of(rulewright.loads(source, name="draft")))
 
 
 def press(source, words, title, under=None):
@@ -108,12 +109,12 @@ def test_a_default_is_selected_to_be_typed_over():
 @pytest.mark.parametrize("name", ["only-war-kit", "fifth-edition"])
 def test_whatever_is_copied_from_a_base_plays_as_it_did(name):
     base, chance = rulewright.load(name), random.Random(name)
-    offers = [offer for piece in pieces(reading(base._program)) for offer in piece["offers"]]
+    offers = [offer for piece in pieces(reading(program_of(base))) for offer in piece["offers"]]
     copying = [offer["change"] for offer in offers if offer["title"].startswith("Change")]
     source = None
     for change in {each.get("owner"): each for each in chance.sample(copying, 5)}.values():
         source = changed_draft(source, base, change)["source"]
-    outcomes = run_examples(rulewright.loads(source)._program).outcomes
+    outcomes = run_examples(program_of(rulewright.loads(source))).outcomes
     assert {each.status for each in outcomes} == {"passed"}
 
 
@@ -158,7 +159,7 @@ def test_a_grid_adds_a_weapon_to_a_kit_and_says_what_it_cannot_do():
 
 def test_a_grid_of_the_base_alone_leaves_the_drafts_own_rows():
     base = rulewright.load("only-war-kit")
-    rows = next(each["grid"]["rows"] for each in pieces(reading(base._program)) if each["name"] == "weapons")
+    rows = next(each["grid"]["rows"] for each in pieces(reading(program_of(base))) if each["name"] == "weapons")
     rows[0]["cells"][1] = "2d10"
     draft = (
         HEAD
@@ -176,7 +177,7 @@ def test_a_run_is_kept_as_an_example_that_passes_until_the_rule_changes():
     source = typed(done, "Mine")
     harder = typed(press(source, "total", "Change this step", "one_hit"), " + 2")
     for text, status in ((source, "passed"), (harder, "failed")):
-        outcomes = run_examples(rulewright.loads(text)._program).outcomes
+        outcomes = run_examples(program_of(rulewright.loads(text))).outcomes
         assert [each.status for each in outcomes if each.name == "strike: Mine"] == [status]
     assert "target.wounds_taken: " in source
 

@@ -35,7 +35,14 @@ def _fixes(document: Document, problem: Problem, start: int, end: int) -> list[F
         whole = re.compile(r"(?<!\w)" + re.escape(old) + r"(?!\w)" * old[-1].isalnum())
         reach = last + (len(old) if "\n" in old else 0)
         found = whole.search(text, start, reach) or whole.search(text, first, reach)
-        return [{"title": _title(new), "range": document.range(*found.span()), "text": new}] if found else []
+        if not found:
+            return []
+        # An unknown name is reported once, however often the line has it. A text's other words are left alone.
+        start, end = found.span()
+        if problem.code == "unknown-name" and "{" not in text[first:last]:
+            end = max((each.end() for each in whole.finditer(text, first, last)), default=end)
+        changed = whole.sub(lambda _: new, text[start:end])
+        return [{"title": _title(new), "range": document.range(start, end), "text": changed}]
     if problem.code == "same-name":
         draft, name = YamlText(text, document.name), text[start:end]
         draft.add_word(("overrides",), name)
