@@ -1,0 +1,72 @@
+"""Stands in for libyaml, which has no wheel for Pyodide.
+
+PyYAML's own parser is twenty times as slow, and the rulesets that ship are most of what is ever parsed. So the build
+parses those, and their events are played back.
+"""
+
+import hashlib
+import marshal
+from functools import partial
+from itertools import accumulate, pairwise
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import yaml
+
+FOLDER = Path(__file__).with_name("parsed")
+
+
+class Mark(NamedTuple):
+    index: int  # type: ignore[assignment]
+    line: int
+    column: int
+
+
+_mark = partial(tuple.__new__, Mark)
+
+
+def _file(text: str) -> Path:
+    return FOLDER / hashlib.sha256(text.encode("utf-8", "replace")).hexdigest()[:32]
+
+
+def record(text: str) -> None:
+    """In columns, with each place as a step from the one before, since that compresses well."""
+    forms: list[tuple[str, dict[str, Any]]] = []
+    rows = []
+    for event in yaml.parse(text, yaml.SafeLoader):
+        details = dict(vars(event))
+        start, end, value = details.pop("start_mark"), details.pop("end_mark"), details.pop("value", None)
+        if (form := (type(event).__name__, details)) not in forms:
+            forms.append(form)
+        rows.append((forms.index(form), value, start.index, start.line, start.column, end.index, end.line, end.column))
+    kinds, values, *places = zip(*rows, strict=True)
+    steps = [[after - before for before, after in pairwise((0, *column))] for column in places]
+    FOLDER.mkdir(exist_ok=True)
+    _file(text).write_bytes(marshal.dumps((forms, kinds, values, steps), 2))
+
+
+class _Playback:
+    """As much of a loader as `yaml.parse` uses."""
+
+    def __init__(self, file: Path) -> None:
+        forms, kinds, values, steps = marshal.loads(file.read_bytes())
+        self._forms = [(getattr(yaml, name), details) for name, details in forms]
+        starts, ends = (map(_mark, zip(*map(accumulate, each), strict=True)) for each in (steps[:3], steps[3:]))
+        self._left = list(zip(kinds, values, starts, ends, strict=True))[::-1]
+
+    def check_event(self) -> bool:
+        return bool(self._left)
+
+    def get_event(self) -> Any:
+        form, value, start, end = self._left.pop()
+        kind, details = self._forms[form]
+        event = object.__new__(kind)
+        event.__dict__ = {**details, "value": value, "start_mark": start, "end_mark": end}
+        return event
+
+    def dispose(self) -> None:
+        pass
+
+
+def loader(text: str) -> Any:
+    return _Playback(file) if (file := _file(text)).is_file() else yaml.SafeLoader(text)
