@@ -4,6 +4,8 @@ import json
 
 from playwright.sync_api import expect
 
+import rulewright
+
 PHONE = {"width": 375, "height": 667}
 SKIRMISH = """format: 1
 id: skirmish
@@ -78,6 +80,33 @@ def region(page, name):
     return page.get_by_role("region", name=name, exact=True)
 
 
+def output(page, name):
+    return region(page, "Result").locator(".outputs div").filter(has=page.get_by_text(name, exact=True)).locator("dd")
+
+
+def turn(page):
+    return region(page, "The turn").get_by_role("status")
+
+
+def happened(page):
+    return region(page, "What happened")
+
+
+def editor(page):
+    return page.get_by_label("Your rules")
+
+
+def another_tab(page, view):
+    other = page.context.new_page()
+    other.goto(f"./#{view}")
+    return other
+
+
+def settled(page):
+    expect(page.locator("button[aria-disabled]:not(.off)")).to_have_count(0)
+    return page
+
+
 def character(page, name):
     return page.get_by_role("article", name=name, exact=True)
 
@@ -139,6 +168,33 @@ def enter_dice(page, faces):
 
 def stored(page, name):
     return json.loads(page.evaluate("key => localStorage.getItem(key)", f"rulewright.{name}"))
+
+
+def saved(page):
+    return stored(page, "encounter")["encounter"]
+
+
+def skirmish(bandits=2):
+    """What a browser stores, at the knight's turn."""
+    encounter = rulewright.Encounter(rulewright.loads(SKIRMISH))
+    encounter.add("Ada", like="knight", side="heroes")
+    encounter.add("Bandit", like="bandit", copies=bandits, side="foes")
+    encounter.next_turn()
+    kept = {"encounter": encounter.to_json(), "source": SKIRMISH, "choice": "rulewright.draft.1"}
+    return {"draft.1": {"source": SKIRMISH}, "encounter": kept}
+
+
+def crypt():
+    """At the turn of a knight, who has a friend and two foes."""
+    encounter = rulewright.Encounter("fifth-edition")
+    for name, side in (("Ada", "heroes"), ("Bran", "heroes"), ("Grub", "foes"), ("Snag", "foes")):
+        encounter.add(name, like="knight", side=side)
+    encounter.next_turn()
+    return encounter
+
+
+def holding(encounter):
+    return {"encounter": {"encounter": encounter.to_json()}}
 
 
 def start_with(page, view, items):

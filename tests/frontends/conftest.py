@@ -12,6 +12,9 @@ from pathlib import Path
 
 import pytest
 
+# In milliseconds. The static build starts its engine again at each reload.
+PATIENCE = 90_000 if os.environ.get("RULEWRIGHT_SITE") else 20_000
+
 
 @pytest.fixture(scope="package")
 def browser(tmp_path_factory):
@@ -21,7 +24,7 @@ def browser(tmp_path_factory):
     firefox, chromium = os.environ.get("FIREFOX"), os.environ.get("CHROMIUM") or next(found, None)
     if not (firefox or chromium):
         pytest.skip("the page's tests need Chromium: put it on PATH, or set CHROMIUM")
-    expect.set_options(timeout=90_000 if os.environ.get("RULEWRIGHT_SITE") else 20_000)
+    expect.set_options(timeout=PATIENCE)
     with sync_playwright() as playwright:
         if firefox:
             folder = tmp_path_factory.mktemp("downloads")
@@ -60,7 +63,7 @@ def device(browser, site):
 
     def open_one(**settings):
         contexts.append(browser.new_context(base_url=site, **{"service_workers": "block", **settings}))
-        contexts[-1].set_default_timeout(90_000 if os.environ.get("RULEWRIGHT_SITE") else 30_000)
+        contexts[-1].set_default_timeout(PATIENCE)
         contexts[-1].on("page", watch)
         return contexts[-1].new_page()
 

@@ -5,16 +5,12 @@ import re
 from playwright.sync_api import expect
 
 from helpers import HEAD, ROOT
-from page_helpers import field, go_to, press, region, start_with
+from page_helpers import editor, field, go_to, overwrite, press, region, start_with
 
 RULE = (
     HEAD
     + "extends: only-war\nchanges:\n  - in: one_hit\n    after: damage\n    steps:\n      - note: 🎲\n        set:\n          damage: damage + 2\n"
 )
-
-
-def editor(page):
-    return page.get_by_label("Your rules")
 
 
 def choose(page, label):
@@ -129,6 +125,79 @@ def test_a_run_is_kept_as_an_example_and_play_leads_to_its_rule(page):
 def test_the_tutorials_rule_reaches_the_sample_fight(page):
     source = re.search(r"# file: .*?\n(.*?)```", (ROOT / "docs" / "tutorial.md").read_text("utf-8"), re.S)[1]
     start_with(page, "encounter", {"draft.1": {"source": source}})
-    page.get_by_role("button", name="Try a sample").click()
+    page.get_by_role("button", name="Try a sample").first.click()
     field(page, "Compare with").select_option(label="With “Flesh wounds”")
     expect(page.get_by_role("row", name="Squad")).to_contain_text(re.compile("59%.*76%"), timeout=90_000)
+
+
+def open_grid(page, table):
+    press(page, "Read the rules")
+    field(page, "Part").select_option(f"Tables/{table}")
+    press(page, "Open as a grid")
+
+
+def test_a_grid_waits_for_a_sound_draft_and_keeps_rows_that_it_never_showed(page):
+    sound = f"{HEAD}extends: only-war-kit\ntables:\n  weapons:\n    rows:\n      pike: {{damage: 1d10+2}}\n"
+    writing(page, sound + "procedures: 7\n")
+    press(page, "Read the rules")
+    field(page, "Part").select_option("Tables/weapons")
+    expect(page.get_by_role("button", name="Open as a grid")).to_be_disabled()
+    overwrite(editor(page), sound)
+    expect(region(page, "The rules in words")).to_contain_text(re.compile("pike", re.I))
+    press(page, "Open as a grid")
+    field(page, "damage, row 1").fill("9d5")
+    overwrite(editor(page), sound.replace("1d10+2", "3d10") + "      maul: {damage: 2d10}\n")
+    expect(region(page, "Problems")).to_contain_text("No problems")
+    act(page, "Write into the draft")
+    expect(editor(page)).to_have_value(
+        re.compile("(?=.*9d5)(?=.*pike: {damage: 3d10})(?=.*maul: {damage: 2d10})", re.S)
+    )
+
+
+def test_removing_a_bases_numbered_row_is_never_called_written_with_nothing_changed(page):
+    writing(page, draft := f"{HEAD}extends: only-war\n")
+    open_grid(page, "locations")
+    press(page, "Remove row 2")
+    act(page, "Write into the draft")
+    expect(page.locator("p.error, .notice")).to_be_visible()
+    assert (editor(page).input_value() == draft) == page.locator("p.error").is_visible()
+
+
+def test_a_grids_cells_are_read_as_a_paste_is(page):
+    columns = "columns: {kind: {one_of: [piercing, slashing]}, light: {type: boolean, default: false}}"
+    writing(page, f"{HEAD}tables:\n  blades:\n    {columns}\n    rows:\n      dirk: {{kind: slashing}}\n")
+    open_grid(page, "blades")
+    field(page, "kind, row 1").fill("Piercing")
+    field(page, "light, row 1").fill("x")
+    act(page, "Write into the draft")
+    expect(editor(page)).to_have_value(re.compile("dirk:.*kind: piercing.*light: (true|yes)", re.S))
+    expect(region(page, "Problems")).to_contain_text("No problems")
+
+
+def test_change_asks_for_a_slip_to_be_mended_and_starts_no_second_draft(page):
+    writing(page, slip := RULE + "  - in: [one_hit\n")
+    press(page, "Read the rules")
+    field(page, "Rules to read").select_option("only-war")
+    page.get_by_role("button", name=re.compile("^Change.*:")).first.click()
+    expect(region(page, "The rules in words").get_by_role("alert")).to_contain_text(re.compile("mend", re.I))
+    expect(editor(page)).to_have_value(slip)
+    expect(field(page, "Draft").locator("option")).to_have_count(1)
+
+
+def test_a_missing_space_is_found_on_its_line_and_a_number_word_is_not_offered_true(page):
+    writing(page, RULE.replace("damage: damage + 2", "damage:max(0, damage)") + "          rolled: 1\n")
+    expect(region(page, "Problems")).to_contain_text(f"Line {RULE.count(chr(10))}:")
+    region(page, "Problems").locator("button.main").first.click()
+    expect(editor(page)).to_have_value(re.compile(r"damage: max\(0, damage\)"))
+    overwrite(editor(page), RULE.replace("+ 2", "- three"))
+    expect(region(page, "Problems")).to_contain_text("three")
+    expect(region(page, "Problems")).not_to_contain_text("true")
+
+
+def test_change_does_not_scroll_the_editor_sideways_on_a_phone(phone):
+    phone.goto("./#write")
+    field(phone, "Part").select_option("Procedures/one_hit")
+    phone.get_by_role("button", name=re.compile("^Change.*: damage$")).click()
+    expect(editor(phone)).to_have_value(re.compile("replace: damage"))
+    expect(region(phone, "Problems")).to_contain_text("No problems")
+    assert editor(phone).evaluate("box => box.scrollLeft") == 0

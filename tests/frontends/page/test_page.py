@@ -10,6 +10,7 @@ from page_helpers import (
     enter_dice,
     field,
     go_to,
+    output,
     press,
     region,
     start_with,
@@ -55,10 +56,6 @@ procedures:
       - {ask: Who helps?, as: helper, type: character}
       - set: {total: "weapon.pierce + sum([part.amount for part in parts]) + helper.skill"}
 """
-
-
-def output(page, name):
-    return region(page, "Result").locator(".outputs div").filter(has=page.get_by_text(name, exact=True)).locator("dd")
 
 
 def test_play_by_keyboard_with_entered_dice_a_question_and_a_replay(phone):

@@ -7,22 +7,25 @@ import pytest
 from playwright.sync_api import expect
 
 from helpers import HEAD, cli
-from page_helpers import downloaded, field, go_to, overwrite, press, region, start_with, stored, unfold, upload
+from page_helpers import (
+    another_tab,
+    downloaded,
+    editor,
+    field,
+    go_to,
+    overwrite,
+    press,
+    region,
+    start_with,
+    stored,
+    unfold,
+    upload,
+)
 
 SEVEN = (
     HEAD + "procedures:\n  p:\n    description: It gives 7.\n    outputs: {x: integer}\n    steps: [{set: {x: 7}}]\n"
 )
 LOOT = "01-03 A rusty key\n04-06 A {map}"
-
-
-def editor(page):
-    return page.get_by_label("Your rules")
-
-
-def another_tab(page, view):
-    other = page.context.new_page()
-    other.goto(f"./#{view}")
-    return other
 
 
 def type_at_end(page, text):
@@ -199,3 +202,48 @@ def test_full_storage_is_said_at_once_and_the_draft_can_be_downloaded(page):
     type_at_end(page, "!")
     expect(page.locator("#alert")).to_be_hidden()
     assert stored(page, "draft.1")["source"] == longer + "!"
+
+
+def test_pasted_weapons_join_the_drafts_own_and_any_that_they_replace_are_named(page):
+    own = "tables:\n  weapons:\n    rows:\n      pike: {damage: 1d10+2}  # mine\n      long_las: {damage: 1d5}\n"
+    start_with(page, "write", {"draft.1": {"source": f"{HEAD}extends: only-war-kit\n{own}"}})
+    unfold(page, "Paste a table")
+    paste(page, "weapons", "Name\tDamage\nLong Las\t1d10+3\nMelta\t2d10+10")
+    expect(page.locator(".notice")).to_contain_text(re.compile("already has.*long.las", re.I))
+    expect(page.locator(".notice")).not_to_contain_text("pike")
+    press(page, "Replace")
+    expect(editor(page)).to_have_value(re.compile(r"pike: .*# mine.*1d10\+3.*melta", re.S))
+    expect(region(page, "Problems")).to_contain_text("No problems")
+
+
+def test_rows_for_a_kit_bring_the_draft_to_extend_it(page):
+    start_with(page, "write", {"draft.1": {"source": f"{HEAD}extends: torg\n"}})
+    unfold(page, "Paste a table")
+    field(page, "For the ruleset").select_option("torg-kit")
+    paste(page, "weapons", "Name\tDamage\nHarpoon\t14\nWhip\t9")
+    expect(page.locator(".notice")).to_contain_text("The draft now extends")
+    expect(editor(page)).to_have_value(re.compile("extends: torg-kit.*harpoon", re.S))
+    expect(region(page, "Problems")).to_contain_text("No problems")
+
+
+def test_a_drafts_handout_is_its_own_changes_and_can_be_printed(page):
+    change = "changes:\n  - {in: one_hit, after: damage, steps: [{note: Hits sting., set: {damage: damage + 1}}]}\n"
+    start_with(page, "write", {"draft.1": {"source": f"{HEAD}extends: only-war-kit\n{change}"}})
+    press(page, "Handout")
+    handout = page.frame_locator("iframe").locator("body")
+    expect(handout).to_contain_text("Hits sting.")
+    assert len(handout.inner_text()) < 2000
+    page.locator("iframe").evaluate("frame => void (frame.contentWindow.print = () => (window.printed = true))")
+    press(page, "Print")
+    assert page.evaluate("printed")
+    page.get_by_label("All the rules").check()
+    expect(handout).to_contain_text("chain blade")
+
+
+def test_a_comment_after_the_id_or_the_name_is_no_part_of_them(page):
+    source = 'format: 1\nid: bog  # short id\nname: "Bog #2"  # for now\n'
+    start_with(page, "write", {"draft.1": {"source": source}})
+    expect(field(page, "Draft").locator("option")).to_have_text(["Bog #2"])
+    page.evaluate("void (HTMLAnchorElement.prototype.click = function () { window.named = this.download })")
+    press(page, "Download")
+    assert page.evaluate("named") == "bog.yaml"

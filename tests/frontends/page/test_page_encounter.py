@@ -12,46 +12,31 @@ from page_helpers import (
     SKIRMISH,
     allow_meddling,
     character,
+    crypt,
     double_tap,
     downloaded,
     enter_dice,
     field,
     go_to,
+    happened,
+    holding,
     press,
     region,
+    saved,
+    settled,
+    skirmish,
     start_with,
     stored,
+    turn,
     unfold,
     upload,
 )
-
-
-def skirmish(bandits=2):
-    """At the knight's turn."""
-    encounter = rulewright.Encounter(rulewright.loads(SKIRMISH))
-    encounter.add("Ada", like="knight", side="heroes")
-    encounter.add("Bandit", like="bandit", copies=bandits, side="foes")
-    encounter.next_turn()
-    saved = {"encounter": encounter.to_json(), "source": SKIRMISH, "choice": "rulewright.draft.1"}
-    return {"draft.1": {"source": SKIRMISH}, "encounter": saved}
 
 
 def wfrp(**sheet):
     encounter = rulewright.Encounter("wfrp")
     encounter.add_party({"Otto": sheet, "Grimm": {}})
     return encounter
-
-
-def turn(page):
-    return region(page, "The turn").get_by_role("status")
-
-
-def happened(page):
-    return region(page, "What happened")
-
-
-def saved(page):
-    return stored(page, "encounter")["encounter"]
 
 
 def test_four_heroes_and_six_foes_are_set_up_from_stock_in_under_twenty_presses(page):
@@ -71,11 +56,6 @@ def test_four_heroes_and_six_foes_are_set_up_from_stock_in_under_twenty_presses(
     expect(region(page, "Foes")).to_contain_text("6 of 6 standing")
     assert len(saved(page)["log"][1]["dice"]) >= 10
     assert len(presses) + 2 < 20
-
-
-def settled(page):
-    expect(page.locator("button[aria-disabled]:not(.off)")).to_have_count(0)
-    return page
 
 
 def test_a_fight_to_its_end_with_undo_and_redo(page):
@@ -274,6 +254,7 @@ def test_the_chances_of_the_fight_compared_swept_told_and_played_by_tactics(page
     unfold(page, "What if there were more")
     field(page, "Compare with").select_option(label="Harmless")
     expect(chances.get_by_role("row", name="Undecided")).to_contain_text("100%")
+    press(page, "Next turn")
     press(page, "Auto turn")
     expect(character(page, "Ada")).not_to_contain_text("12/12")
 
@@ -310,6 +291,26 @@ def test_what_the_first_release_stored_opens_whole(page):
     expect(turn(page)).to_contain_text("Not started")
 
 
+def test_what_the_second_release_stored_opens_whole_in_the_middle_of_two_rolls_and_a_grid(page):
+    items = json.loads((FIXTURES / "browser-second-release.json").read_text(encoding="utf-8"))
+    items = {key.removeprefix("rulewright."): value for key, value in items.items()}
+    start_with(page, "play", items)
+    expect(field(page, "Armour")).to_have_value("4")
+    enter_dice(page, "2")
+    assert stored(page, "play")["result"]["dice"] == [6, 2]
+    go_to(page, "Encounter")
+    expect(turn(page)).to_have_text("Round 1: Kell's turn")
+    expect(page.get_by_text("Details: Weapon pistol")).to_be_visible()
+    expect(region(page, "Encounter")).to_contain_text("Only War kit + My house rules")
+    enter_dice(page, "99")
+    assert stored(page, "encounter")["last"]["result"]["dice"] == [5, 99]
+    assert saved(page)["log"] == items["encounter"]["encounter"]["log"]
+    go_to(page, "Write")
+    field(page, "Rules to read").select_option("only-war-kit")
+    field(page, "Part").select_option("Tables/weapons")
+    expect(field(page, "damage, row 2")).to_have_value("7d5")
+
+
 def test_a_bad_file_is_refused_and_the_open_encounter_stays(page, tmp_path):
     page.goto("./#encounter")
     upload(page, "Open a file", FIXTURES / "encounter-format-1.json")
@@ -343,17 +344,8 @@ def test_house_rules_and_a_draft_stack_on_a_kit_in_mid_encounter(page):
     assert opened.run("attack", {"weapon": "1d10"}, dice=[9, 1]).outputs["fury"] is True
 
 
-def crypt():
-    """At the turn of a knight, who has a friend and two foes."""
-    encounter = rulewright.Encounter("fifth-edition")
-    for name, side in (("Ada", "heroes"), ("Bran", "heroes"), ("Grub", "foes"), ("Snag", "foes")):
-        encounter.add(name, like="knight", side=side)
-    encounter.next_turn()
-    return {"encounter": {"encounter": encounter.to_json()}}
-
-
 def test_a_friend_who_was_healed_is_not_the_next_attacks_target(page):
-    start_with(page, "encounter", crypt())
+    start_with(page, "encounter", holding(crypt()))
     field(page, "Target").select_option("Snag")
     field(page, "Action").select_option("heal")
     field(page, "Target").select_option("Bran")
@@ -370,7 +362,7 @@ def test_a_friend_who_was_healed_is_not_the_next_attacks_target(page):
 
 
 def test_a_spell_on_several_targets_sets_the_chosen_apart_and_its_result_comes_into_view(phone):
-    start_with(phone, "encounter", crypt())
+    start_with(phone, "encounter", holding(crypt()))
     field(phone, "Action").select_option("save_for_half")
     for name in ("Grub", "Snag"):
         field(phone, "Targets").select_option(name)

@@ -58,6 +58,8 @@ export function editor(onedit, more = []) {
     text.focus({ preventScroll: true });
     text.setSelectionRange(at, end ? offsetOf(text.value, end) : at);
     paint.reveal(5);
+    // What was just written is read from the start of its line.
+    if (end) text.scrollLeft = 0;
     element.scrollIntoView({ block: "nearest" });
     if (text.value.endsWith("- ", at)) suggestions.open();
   }

@@ -13,13 +13,17 @@ import { encounterView } from "./views/encounter.js";
 import { setupPanel } from "./views/encounter/setup.js";
 import { oddsView } from "./views/odds.js";
 import { playView } from "./views/play.js";
+import { prepareView } from "./views/prepare.js";
+import { sharedView } from "./views/shared.js";
 import { writeView } from "./views/write.js";
 
 const VIEWS = new Map([
   ["play", playView],
   ["odds", oddsView],
   ["write", writeView],
+  ["prepare", prepareView],
   ["encounter", encounterView],
+  ["shared", sharedView],
 ]);
 
 function draw() {
@@ -27,6 +31,7 @@ function draw() {
   const name = VIEWS.has(wanted) ? wanted : "play";
   for (const link of document.querySelectorAll("nav a")) link.ariaCurrent = link.hash === `#${name}` ? "page" : null;
   const { data: rulesets, error } = servedQuery();
+  if (rulesets) linkStoredEncounter();
   const content =
     error?.code === "unauthorized"
       ? card("Token", tokenForm())
@@ -98,7 +103,6 @@ addEventListener(
   "keydown",
   (event) => event.repeat && event.key === "Enter" && event.target.tagName !== "TEXTAREA" && event.preventDefault(),
 );
-linkStoredEncounter();
 subscribe(draw);
 startEngine();
 announce();

@@ -1,7 +1,7 @@
 // A table as a grid, which takes typing, and cells pasted from a spreadsheet.
 
 import { h } from "../dom.js";
-import { actionButton, button, notice, quiet, row } from "../parts/controls.js";
+import { actionButton, button, quiet, row } from "../parts/controls.js";
 import { spoken } from "../parts/words.js";
 import { typed } from "../state/store.js";
 
@@ -22,7 +22,7 @@ function cellsOf(text) {
   return rows;
 }
 
-export function grid({ table, headers, rows: current }, { name, off, write }) {
+export function grid({ table, headers }, { name, off, write }) {
   const { values, change, clear } = stored(name);
   const { rows } = values;
   const blank = () => ({ was: null, cells: headers.map(() => "") });
@@ -76,22 +76,10 @@ export function grid({ table, headers, rows: current }, { name, off, write }) {
       "aria-label": `Remove row ${y + 1}`,
     });
   const add = ({ target }) => (change({ rows: [...rows, blank()] }), focus(target.closest(".stack"), rows.length, 0));
-  const isStale = values.from !== JSON.stringify(current);
-  // Each row must still point at the row that it came from, or it would take on another's steps.
-  const was = (at) =>
-    at === null ? null : current.findIndex(({ cells }) => String(cells) === String(JSON.parse(values.from)[at].cells));
-  const save = () =>
-    write(
-      { action: "set_rows", table, rows: isStale ? rows.map((each) => ({ ...each, was: was(each.was) })) : rows },
-      clear,
-    );
+  const save = () => write({ action: "set_rows", table, rows, opened: JSON.parse(values.from) }, clear);
   return h(
     "div.stack",
     {},
-    isStale &&
-      notice(
-        "The table has changed since this grid was opened. Writing the grid puts its rows in place of those changes.",
-      ),
     h(
       "div.grid",
       {},

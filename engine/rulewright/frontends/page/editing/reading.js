@@ -62,8 +62,9 @@ function content(draft, sound) {
     ONE_BY_ONE.includes(each.text) ? each.under.map(({ name, text }) => [`${each.text}/${name}`, text]) : each.text,
   ]);
   const isFile = Boolean(ruleset) && !partsOf(ruleset).every((part) => servedAs(part)?.bundled);
+  const isBaseAlone = !ruleset && !sound;
   // A step of the draft's own is known by its line, which must not have moved since it was read.
-  const off = isFile || ("source" in data.rules && data.rules.source !== draft.source);
+  const off = isFile || isBaseAlone || ("source" in data.rules && data.rules.source !== draft.source);
   const write = (change, afterwards) => writeChange("reading", change, ruleset || undefined, afterwards);
   return [
     h("div.pair.menus", {}, rulesMenu, key && menu("Part", choices, key, (part) => choose({ part }))),
@@ -71,22 +72,24 @@ function content(draft, sound) {
       notice(
         "This is a file of your own, and a draft can build only on bundled rules. To change it here, press Open and choose the file.",
       ),
-    !ruleset && !sound && quiet("The draft has problems, so this is its base alone."),
+    isBaseAlone && quiet("The draft has problems, so this is its base alone. Mend them before you change it here."),
     errorText(failureAt("reading")),
     key
-      ? part(parts.get(key), { off, write, name: `${ruleset || draft.key} ${key}` })
+      ? part(parts.get(key), { off, isBaseAlone, write, name: `${ruleset || draft.key} ${key}` })
       : quiet("There is nothing to read yet."),
   ];
 }
 
 function part(entry, context) {
-  if (entry.grid && isGridOpen(context.name)) return grid(entry.grid, context);
+  // A grid of the base would lack the draft's own rows.
+  if (entry.grid && !context.isBaseAlone && isGridOpen(context.name)) return grid(entry.grid, context);
   return [
     quiet(entry.note),
     h("div.pieces", { key: context.name }, pieces(entry.under, context, context.name)),
     (entry.grid || entry.offers.length > 0) &&
       row(
-        entry.grid && button("Open as a grid", () => openGrid(context.name, entry.grid)),
+        entry.grid &&
+          button("Open as a grid", () => openGrid(context.name, entry.grid), "", { disabled: context.isBaseAlone }),
         entry.offers.map((offer) => offered(offer, context)),
       ),
   ];

@@ -22,7 +22,7 @@ export function oddsChart(name, subject, sides, more = {}) {
     if (second) return request("v1/compare", { procedure: subject.split("/")[1], first, second, ...body }, signal);
     return ask(sides[0].rules, subject, "odds", { inputs: first.inputs, options: first.options, ...body }, signal);
   };
-  const { data, error, loading } = query(`odds ${name}`, [question, isEstimate], load, 250);
+  const { data, error, loading } = query(`odds ${name} ${subject}`, [question, isEstimate], load, 250);
   const offer =
     error?.code === "too-large" &&
     !isEstimate &&
@@ -60,7 +60,7 @@ function chart({ sides, panels, fixed, differs, notes }) {
 
 /** Each row is {label, chances, cells}: a bar for each chance, and a cell under each column. `full` is the longest bar's chance. */
 export function barTable(title, { columns, rows }, full = Math.max(...rows.flatMap(({ chances }) => chances))) {
-  const count = rows[0].chances.length;
+  const count = rows[0]?.chances.length;
   const bar = (chance, at) =>
     h(at ? "div.bar.second" : "div.bar", { style: `width: ${chance ? `max(1px, ${(100 * chance) / full}%)` : 0}` });
   const heading = (text, at) =>

@@ -8,7 +8,10 @@ import { tab } from "../state/store.js";
 export const button = (text, onclick, kind = "", more = {}) =>
   h(`button.${kind}`, { type: "button", onclick, ...more }, text);
 
-/** A button that starts an action; with no `onclick`, it submits its form. It is never `disabled`, which would drop the focus. */
+/**
+ * A button that starts an action; with no `onclick`, it submits its form. It is never `disabled`, which would drop the focus.
+ * @type {(text: any, onclick: Function | null, kind?: string, more?: Record<string, any>) => object}
+ */
 export function actionButton(text, onclick, kind = "", { off = false, ...more } = {}) {
   const pressed = off ? (event) => event.preventDefault() : onclick;
   return h(
@@ -65,6 +68,34 @@ export const textBox = (value, onchange, more = {}) =>
     autocomplete: "off",
     ...more,
   });
+
+/**
+ * A browser's own number box gives no text at all for "4+2", which would pass for an empty one.
+ * @type {(value: any, onchange: (text: string) => void, more?: Record<string, any>) => object}
+ */
+export const numberBox = (value, onchange, { min = -Infinity, max = Infinity, ...more } = {}) => {
+  const onkeydown = (event) => {
+    const next = Number(value) + { ArrowUp: 1, ArrowDown: -1 }[event.key];
+    if (Number.isInteger(next)) (event.preventDefault(), onchange(String(Math.min(max, Math.max(min, next)))));
+  };
+  // A phone's keypad has no minus sign.
+  return textBox(value, onchange, { inputMode: min >= 0 ? "decimal" : "text", onkeydown, ...more });
+};
+
+/** For a name that other things are known by. It is given to `onchange` only when the typing is over. */
+export function nameBox(name, onchange, more = {}) {
+  const typing = tab.get("typing a name");
+  const done = ({ target }) => {
+    tab.set("typing a name", null);
+    if (target.value.trim() && target.value.trim() !== name) onchange(target.value.trim());
+  };
+  const value = typing?.name === name ? typing.text : name;
+  return textBox(value, (text) => tab.set("typing a name", { name, text }), {
+    onchange: done,
+    autocapitalize: "words",
+    ...more,
+  });
+}
 
 export function tick(title, checked, onchange, help) {
   const box = h("input", {

@@ -12,7 +12,7 @@ import {
   sheetFields,
   withDefaults,
 } from "../state/inputs.js";
-import { button, chip, fold, labelled, row, textBox, tick } from "./controls.js";
+import { button, chip, fold, labelled, numberBox, row, textBox, tick } from "./controls.js";
 import { menu } from "./menu.js";
 import { capital, labelOf, spoken, titled } from "./words.js";
 
@@ -78,19 +78,12 @@ function controlFor(title, field, typed, onchange, context) {
   if (field.of?.fields || (field.of?.type === "character" && !context.names))
     return itemsControl(title, field.of, asList(value), onchange, context);
   if (field.of && choicesOf(field.of, context)) return wordsControl(title, field, asList(value), onchange, context);
-  const isNumber = ["integer", "number"].includes(field.type) && /^[-+\d.e]*$/.test(asText(value));
-  const number = isNumber && {
-    type: "number",
-    min: field.min,
-    max: field.max,
-    step: field.type === "number" ? "any" : 1,
-  };
+  const required = Boolean(field.required);
   const placeholder = { dice: "such as 1d10+4", list: "with commas between" }[field.type];
-  return labelled(
-    title,
-    textBox(asText(value), onchange, { ...number, required: Boolean(field.required), placeholder }),
-    field.description,
-  );
+  const box = ["integer", "number"].includes(field.type)
+    ? numberBox(asText(value), onchange, { min: field.min, max: field.max, required })
+    : textBox(asText(value), onchange, { required, placeholder });
+  return labelled(title, box, field.description);
 }
 
 function wordMenu(title, field, choices, chosen, onchange) {

@@ -8,7 +8,10 @@ import { button, chip, fold, notice, queryError, quiet, row } from "./controls.j
 import { fieldsForm } from "./forms.js";
 import { menu } from "./menu.js";
 
-/** A ruleset, and the house rules that are stacked on it. */
+/**
+ * A ruleset, and the house rules that are stacked on it.
+ * @type {(choice: string, onchange: (choice: string) => unknown, how?: {title?: string, more?: any[]}) => unknown[]}
+ */
 export function rulesetMenus(choice, onchange, { title = "Ruleset", more = [] } = {}) {
   const [base, ...stacked] = partsOf(choice);
   const without = (part) => onchange([base, ...stacked.filter((each) => each !== part)].join("+"));
@@ -45,6 +48,13 @@ export function picker(choice) {
     procedure && [
       menu("Procedure", subjectGroups(described), subject, chooseSubject),
       quiet(procedure.description),
+      // One with outputs has something to show even when it finds no one.
+      procedure.needs_encounter &&
+        !Object.keys(procedure.outputs).length &&
+        notice(
+          "This finds its own targets among the foes, so it needs an encounter.",
+          h("a.target", { href: "#encounter" }, "Go to Encounter"),
+        ),
       forms(choice),
     ],
   ];

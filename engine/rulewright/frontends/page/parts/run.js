@@ -4,12 +4,12 @@ import { h } from "../dom.js";
 import { givenValues } from "../state/inputs.js";
 import { facesFrom } from "../state/runs.js";
 import { typed } from "../state/store.js";
-import { actionButton, button, errorText, form, labelled, row, textBox } from "./controls.js";
+import { actionButton, errorText, form, labelled, notice, row, textBox } from "./controls.js";
 import { fieldsForm } from "./forms.js";
 import { capital, labelOf, shown } from "./words.js";
 
-/** `resume` takes a function from the paused result to what is added. `context` is a form's. */
-export function pause(result, { resume, cancel, failure, context }) {
+/** `resume` takes a function that gives what was entered. `context` is a form's. `advice` stands under a question. */
+export function pause({ result, remark }, { resume, cancel, failure, context, advice }) {
   const { needs } = result;
   // What was typed for one pause is never offered for the next.
   const stamp = JSON.stringify([needs.text, result.dice, result.answers, result.seed]);
@@ -18,7 +18,7 @@ export function pause(result, { resume, cancel, failure, context }) {
     values: box.values.stamp === stamp ? box.values.entry : undefined,
     change: (entry) => box.change({ stamp, entry }),
   };
-  const cancelling = button("Cancel", () => (box.clear(), cancel()));
+  const cancelling = actionButton("Cancel", () => cancel(box.clear));
   const asked =
     needs.kind === "dice"
       ? diceNeeded(needs, entry, resume, cancelling)
@@ -27,13 +27,13 @@ export function pause(result, { resume, cancel, failure, context }) {
     "div.needs.stack",
     { key: needs.kind, role: "group", "aria-label": "Waiting for you" },
     asked,
-    errorText(failure),
+    errorText(failure) || (remark && notice(remark)),
+    needs.kind === "answer" && advice,
   );
 }
 
 function diceNeeded(needs, entry, resume, cancelling) {
-  const enter = () =>
-    resume(({ dice }) => ({ dice: [...dice, ...facesFrom(entry.values ?? "", needs)] }), { isTyped: true });
+  const enter = () => resume(() => ({ faces: facesFrom(entry.values ?? "", needs) }), { isTyped: true });
   const input = textBox(entry.values, entry.change, {
     required: true,
     inputMode: needs.count > 1 || needs.min < 0 ? "text" : "numeric",
@@ -48,8 +48,7 @@ function diceNeeded(needs, entry, resume, cancelling) {
 }
 
 function answerNeeded(needs, entry, resume, cancelling, context) {
-  const answer = (value) =>
-    resume(({ answers }) => ({ answers: { ...answers, [needs.name]: [...(answers[needs.name] ?? []), value] } }));
+  const answer = (value) => resume(() => ({ answer: value }));
   const prompt = h("p", {}, h("strong", {}, needs.text));
   const choices = needs.choices ?? (needs.type === "boolean" && [true, false]);
   if (choices && choices.length <= 8) {

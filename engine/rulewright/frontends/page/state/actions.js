@@ -9,12 +9,19 @@ let recentPress = null;
 
 export const isBusy = () => isInFlight || recentPress !== null;
 
-/** The error of the last action, if it failed and was asked for at `place`. */
-export const failureAt = (place) => (tab.get("failure")?.place === place ? tab.get("failure").error : null);
+/** The error of the last action, if it failed and was asked for at `place`, and nothing has moved on since. */
+export function failureAt(place) {
+  const failure = tab.get("failure");
+  return failure?.place === place && failure.stood === JSON.stringify(failure.about()) ? failure.error : null;
+}
 export const clearFailure = () => tab.set("failure", null);
 
-/** `isTyped` is for an action that needs fresh typing each time, and so cannot be a double tap. */
-export async function perform(place, work, { isTyped = false } = {}) {
+/**
+ * `isTyped` is for an action that needs fresh typing each time, and so cannot be a double tap.
+ * `about` gives the state that it acts on. An error goes when that changes, in this tab or another.
+ * @type {(place: string, work: () => unknown, how?: {isTyped?: boolean, about?: () => unknown}) => Promise<void>}
+ */
+export async function perform(place, work, { isTyped = false, about = () => null } = {}) {
   if (isTyped ? isInFlight : isBusy()) return;
   isInFlight = true;
   clearTimeout(recentPress);
@@ -25,7 +32,7 @@ export async function perform(place, work, { isTyped = false } = {}) {
     await work();
     clearFailure();
   } catch (error) {
-    tab.set("failure", { place, error });
+    tab.set("failure", { place, error, about, stood: JSON.stringify(about()) });
   }
   isInFlight = false;
   tab.set("finished", { place, pressed });

@@ -14,7 +14,11 @@ function unanswered(cause) {
 }
 
 function refusal({ code, message, problems: [first] }) {
-  const text = first && code !== "refused" ? `${first.file}, line ${first.line}: ${first.message}` : message;
+  // The terminal's way of showing a place is put into words.
+  const isPlaced = first && message.startsWith(`${first.file}:${first.line}`);
+  const text = isPlaced
+    ? `${first.file}, line ${first.line}: ${first.message}${first.hint ? `; ${first.hint}` : ""}`
+    : message;
   return Object.assign(new Error(text.replace(/^[a-z](?=[a-z]* )/, (letter) => letter.toUpperCase())), { code });
 }
 

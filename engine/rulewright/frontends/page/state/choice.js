@@ -1,18 +1,19 @@
 // The ruleset, procedure and inputs that Play and Odds share.
 
 import { givenValues, startingInputs } from "./inputs.js";
-import { describeQuery, firstRuleset, isHere, mainSubject, rulesOf, subjectOf, systemOf } from "./rulesets.js";
+import { describeQuery, firstRuleset, isHere, isRival, mainSubject, rulesOf, subjectOf, systemOf } from "./rulesets.js";
 import { change, get, set } from "./store.js";
 
 const CHOICE = "rulewright.choice";
 /** The choice of a draft that came in a link, and is not among this browser's own. */
 export const LINKED = "linked";
 
+export const storedChoice = () => get(CHOICE) ?? {};
 export const changeChoice = (parts) => change(CHOICE, { ...settled(), ...parts });
 
 /** The choice as it is stored, or the first ruleset if that one has gone. */
 function settled() {
-  const saved = get(CHOICE) ?? {};
+  const saved = storedChoice();
   const isUsable = saved.ruleset === LINKED ? typeof saved.linked === "string" : isHere(saved.ruleset);
   return isUsable ? saved : { ruleset: firstRuleset(), others: saved.others };
 }
@@ -62,10 +63,11 @@ export function chooseRuleset(ruleset) {
   const now = currentChoice();
   const since = Date.now();
   if (systemOf(ruleset) !== systemOf(now.ruleset)) set(CHOICE, { ruleset, since, others: othersWith(now) });
-  else changeChoice({ ruleset, since, against: now.against === ruleset ? "" : now.against });
+  else changeChoice({ ruleset, since, against: isRival(ruleset, now.against) ? now.against : "" });
 }
 
 export function chooseLinked({ ruleset, source, subject, inputs, options }) {
   const rules = typeof source === "string" ? { ruleset: LINKED, linked: source } : { ruleset };
   set(CHOICE, { ...rules, subject, inputs, options, since: Date.now(), others: get(CHOICE)?.others });
+  return rules.ruleset;
 }

@@ -3,9 +3,12 @@
 import { get, keys, newId, remove, set, tab } from "./store.js";
 
 export const DRAFT = "rulewright.draft.";
+const SOUND = "rulewright.sound.";
 const WRITING = "rulewright.writing";
 
-export const headerOf = (source, key) => source.match(new RegExp(`^${key}: *["']?(.*?)["']? *$`, "m"))?.[1] ?? "";
+/** A line at the top of a draft, in parts: up to its value, its quote, the value, and what ends the line. */
+const headerLine = (key) => new RegExp(`^(${key}: *(?:(["'])|(?![ #])))(.*?)(\\2(?:[ \\t]+#.*|[ \\t]*))$`, "m");
+export const headerOf = (source, key) => source.match(headerLine(key))?.[3] ?? "";
 export const nameOf = (source) => headerOf(source, "name") || "Untitled";
 
 /** {key, source, edited}, or null. */
@@ -16,7 +19,11 @@ export function draftAt(key) {
 
 export const drafts = () => keys(DRAFT).map(draftAt).filter(Boolean);
 export const saveDraft = (key, source) => set(key, { source, edited: Date.now() });
-export const deleteDraft = (key) => remove(key);
+export const deleteDraft = (key) => (remove(key), remove(SOUND + key));
+
+/** The draft's text when it was last found to have no errors. */
+export const lastSound = (key) => get(SOUND + key)?.source;
+export const noteSound = (key, source) => draftAt(key) && lastSound(key) !== source && set(SOUND + key, { source });
 
 /** Keeps `source` to the letter, and gives its key. */
 export function addDraft(source) {
@@ -39,7 +46,7 @@ export function withOwnId(source) {
       : isTaken("id", `${id}-${number}`) || isTaken("name", `${name} ${number}`)
   )
     number++;
-  const numbered = (text, key, ending) => text.replace(new RegExp(`^(${key}: *.*?)(["']? *)$`, "m"), `$1${ending}$2`);
+  const numbered = (text, key, ending) => text.replace(headerLine(key), `$1$3${ending}$4`);
   return number === 1 ? source : numbered(numbered(source, "id", `-${number}`), "name", ` ${number}`);
 }
 

@@ -2,37 +2,36 @@
 //   encounter  the command line's file
 //   choice     the rules that it follows, if they are in this browser's menu
 //   source     a draft's text as it was last played, so that the encounter outlives the draft
-//   last       {action, body, result, digest} of a run, which may be paused; or {tookBack}, {redid} or {cancelled}
+//   last       {action, body, result, digest, entered, remark} of a run, which may be paused; or {tookBack}, {redid} or {cancelled}
 //   titles     the log's actions in words, which the file does not hold
-//   peaks      the most health that each has had, for the bars of a ruleset that gives no full health
 //   notices    what the last action had to set aside, because the rules had been edited
 //   undone     what redo would bring back
 //   revision   new at each change, so that a tab can tell that another got there first
 
-import { clearFailure, perform } from "./actions.js";
+import { perform } from "./actions.js";
 import { describe, request } from "./api.js";
-import { addDraft, drafts } from "./drafts.js";
-import { isSame, own } from "./inputs.js";
+import { addDraft, lastSound, noteSound } from "./drafts.js";
 import { answered, query, refresh } from "./queries.js";
-import { describeQuery, draftsCalled, isDraft, isHere, partsOf, rulesOf } from "./rulesets.js";
-import { isPaused, keepable, rollsOwnDice, soFar } from "./runs.js";
+import { choiceWith, describeQuery, draftIn, draftsCalled, isDraft, isHere, partsOf, rulesOf } from "./rulesets.js";
+import { isPaused, keepable, replayed, rollsOwnDice, withDiceInOrder, withEntry } from "./runs.js";
 import { clearTyped, get, newId, set, tab } from "./store.js";
 
 export const ENCOUNTER = "rulewright.encounter";
 /** The start of the name of every form whose typing belongs to the open encounter. */
 export const FORM = "encounter ";
-const PLAYED = ["run", "apply", "end", "next", "event", "wait", "roll-order", "edit", "remove"];
+const PLAYED = ["run", "act", "auto", "apply", "end", "next", "event", "wait", "roll-order", "edit", "remove"];
 const MOST_REDONE = 30;
 const MOST_TITLED = 100;
 
 export const savedEncounter = () => (Array.isArray(get(ENCOUNTER)?.encounter?.log) ? get(ENCOUNTER) : null);
 const save = (saved) => set(ENCOUNTER, { ...saved, revision: newId() });
-const draftWith = (source) => drafts().find((draft) => draft.source === source)?.key;
+const about = () => savedEncounter()?.revision;
 
-/** The first release stored a draft's text but not its key, so that edits never reached the encounter. */
+/** The first release stored a draft's text but not its key, and the second lost the key of a draft on a kit. */
 export function linkStoredEncounter() {
   const saved = savedEncounter();
-  if (saved?.source && !saved.choice && draftWith(saved.source)) save({ ...saved, choice: draftWith(saved.source) });
+  const choice = saved?.source && !saved.choice && choiceWith(saved.source);
+  if (choice) save({ ...saved, choice });
 }
 
 /** Null if it is played under its own copy of a draft. */
@@ -41,17 +40,20 @@ export function choiceOf({ choice, source, encounter }) {
   return source ? null : encounter.ruleset?.id;
 }
 
-/** The rules as they now are; or, while its draft has errors, as they last were. */
+/** The rules as they now are; or, while its draft has errors, as they were when it last had none. */
 function rulesFor(saved) {
   const choice = choiceOf(saved);
+  const draft = choice && draftIn(choice);
   const rules = choice ? rulesOf(choice) : { source: saved.source };
   const found = describeQuery(choice ?? `copy ${saved.id}`, rules);
-  if (found.error?.code !== "bad-ruleset" || !saved.source || saved.source === rules.source) return { rules, found };
-  return {
-    rules: { source: saved.source },
-    found: describeQuery(`copy ${saved.id}`, { source: saved.source }),
-    broken: found.error,
-  };
+  if (draft && !found.loading && !found.error) noteSound(draft.key, draft.source);
+  if (found.error?.code !== "bad-ruleset" || !draft) return { rules, found };
+  const sound = lastSound(draft.key);
+  for (const [at, source] of [sound && rulesOf(choice, sound).source, saved.source].entries()) {
+    const older = source && describeQuery(`older ${at} ${saved.id}`, { source });
+    if (older && older.error?.code !== "bad-ruleset") return { rules: { source }, found: older, broken: found.error };
+  }
+  return { rules, found };
 }
 
 /** The log stays in the browser, so that no campaign is too long to send. Undo needs only its last entry. */
@@ -62,12 +64,6 @@ export const requestFor = (encounter, { source }, log = []) => ({
 
 const titlesIn = ({ encounter, titles = [] }) =>
   Object.fromEntries(titles.map((title, at) => [encounter.log[at].action, title]));
-
-function peaksAfter(before, { order, characters }) {
-  return Object.fromEntries(
-    order.map((name) => [name, Math.max(own(before, name) ?? 0, characters[name].health?.left ?? 0)]),
-  );
-}
 
 const viewName = (saved) => `encounter ${saved.id}`;
 
@@ -93,26 +89,32 @@ export function currentEncounter() {
   };
 }
 
-async function send(saved, action, body, progress) {
+function asked(saved, action, body, progress) {
   const { rules, found } = rulesFor(saved);
+  const sent = action === "undo" ? saved.encounter.log.slice(-1) : [];
+  const include = PLAYED.includes(action) ? ["trace", "explanation", "summary"] : undefined;
+  return request(`v1/encounters/${action}`, {
+    ...requestFor(saved.encounter, rules, sent),
+    include,
+    ...body,
+    ...progress,
+  }).then((reply) => ({ reply, rules, sent, digest: found.data?.digest }));
+}
+
+/** `more` is kept beside the run's result. */
+function keep(saved, action, body, { reply, rules, sent, digest }, more) {
   const { log, ...state } = saved.encounter;
-  const sent = action === "undo" ? log.slice(-1) : [];
-  const reply = await request(`v1/encounters/${action}`, { ...requestFor(state, rules, sent), ...body, ...progress });
-  if (savedEncounter()?.revision !== saved.revision)
+  if (about() !== saved.revision)
     throw new Error("The encounter was changed in another tab just then, so that press was not counted.");
-  const last = reply.result ? { action, body, result: keepable(reply.result), digest: found.data?.digest } : {};
+  const last = reply.result ? { action, body, result: keepable(reply.result), digest, ...more } : {};
   if (isPaused(last)) return save({ ...saved, last });
   const encounter = { ...reply.encounter, log: [...log.slice(0, log.length - sent.length), ...reply.encounter.log] };
   const undone = action === "undo" ? [...(saved.undone ?? []), { state, entry: sent[0] }].slice(-MOST_REDONE) : [];
   answered(viewName(saved), [requestFor(encounter, rules), encounter.ruleset.digest], { ...reply, notices: [] });
-  const beside = {
-    titles: { ...saved.titles, ...titlesIn(reply) },
-    peaks: peaksAfter(saved.peaks, reply.view),
-    notices: reply.notices,
-  };
   save({
     ...saved,
-    ...beside,
+    titles: { ...saved.titles, ...titlesIn(reply) },
+    notices: reply.notices,
     encounter,
     source: rules.source,
     undone,
@@ -129,36 +131,46 @@ function idle() {
 
 /** `place` is where an error is shown. `onsent` is for clearing the form, once what was typed is safe. */
 export function act(action, body = {}, { place = "encounter", onsent = () => {} } = {}) {
-  return perform(place, async () => {
-    await send(idle(), action, body, PLAYED.includes(action) && rollsOwnDice() ? { dice: [] } : {});
-    onsent();
-  });
-}
-
-/** `more` takes the paused result, and gives the dice, seed or answers to add. */
-export function resumeAction(more, how) {
   const work = async () => {
-    const saved = savedEncounter();
-    const { action, body, result, digest } = saved.last;
-    // Under edited rules, what was entered might be taken for another die or another question.
-    if (digest !== rulesFor(saved).found.data?.digest) {
-      await send(saved, action, body, soFar(result));
-      if (!isSame(savedEncounter().last.result?.needs, result.needs))
-        throw new Error("The rules have changed, and so has what this action needs. That last entry was not used.");
-    }
-    await send(savedEncounter(), action, body, { ...soFar(result), ...more(result) });
+    const saved = idle();
+    keep(
+      saved,
+      action,
+      body,
+      await asked(saved, action, body, PLAYED.includes(action) && rollsOwnDice() ? { dice: [] } : {}),
+    );
+    onsent();
   };
-  return perform("encounter", work, how);
+  return perform(place, work, { about });
 }
 
-export function cancelAction() {
-  save({ ...savedEncounter(), last: { cancelled: true } });
-  clearFailure();
+/** `entry` gives what was entered. */
+export function resumeAction(entry, how) {
+  const work = async () => {
+    const [saved, added] = [savedEncounter(), entry()];
+    const { action, body, digest } = saved.last;
+    let answer;
+    const send = async (progress) => (answer = await asked(saved, action, body, progress)).reply.result;
+    const run =
+      digest === rulesFor(saved).found.data?.digest
+        ? { ...saved.last, isAsBefore: true, remark: "" }
+        : await replayed(withDiceInOrder(saved.last), send);
+    const remark = run.remark && `The rules have changed. ${run.remark}`;
+    if (!run.isAsBefore)
+      return keep(saved, action, body, answer, { result: keepable(run.result), entered: run.entered, remark });
+    const { progress, entered } = withEntry(run, added);
+    await send(progress);
+    keep(saved, action, body, answer, { entered, remark });
+  };
+  return perform("encounter", work, { ...how, about });
 }
+
+export const cancelAction = (afterwards) =>
+  perform("encounter", () => (save({ ...savedEncounter(), last: { cancelled: true } }), afterwards()));
 
 /** Brings back what undo took, with the same dice. */
 export function redo() {
-  return perform("encounter", () => {
+  const work = () => {
     const saved = idle();
     const { state, entry } = saved.undone.at(-1);
     save({
@@ -167,7 +179,8 @@ export function redo() {
       undone: saved.undone.slice(0, -1),
       last: { redid: entry },
     });
-  });
+  };
+  return perform("encounter", work, { about });
 }
 
 function open(encounter, choice, rules, reply) {
@@ -180,15 +193,15 @@ function open(encounter, choice, rules, reply) {
     choice,
     source: rules.source,
     titles: titlesIn(reply),
-    peaks: peaksAfter({}, reply.view),
   });
 }
 
-export function startEncounter(choice, more) {
-  return perform("setup", async () => {
+export function startEncounter(choice, more, { place = "setup", onstarted = () => {} } = {}) {
+  return perform(place, async () => {
     const rules = rulesOf(choice);
     const reply = await request("v1/encounters/new", { ...rules, ...more });
     open(reply.encounter, choice, rules, reply);
+    onstarted();
   });
 }
 
@@ -211,7 +224,7 @@ export function changeRules(choice) {
       undone: [],
     });
   };
-  return perform("setup", work, { isTyped: true });
+  return perform("setup", work, { isTyped: true, about });
 }
 
 export function keepRulesAsDraft() {
@@ -235,13 +248,13 @@ export function openEncounterFile(text) {
   const work = async () => {
     const file = parsedFile(text);
     const { source, ...ruleset } = file.ruleset;
-    const choice = typeof source === "string" ? draftWith(source) : await choiceFor(ruleset);
+    const choice = typeof source === "string" ? choiceWith(source) : await choiceFor(ruleset);
     const rules = choice ? rulesOf(choice) : { source };
     const encounter = { ...file, ruleset };
     const recent = file.log.slice(-MOST_TITLED).map((entry) => ({ ...entry, story: [] }));
     open(encounter, choice, rules, await request("v1/encounters/show", requestFor(encounter, rules, recent)));
   };
-  return perform("setup", work, { isTyped: true });
+  return perform("setup", work, { isTyped: true, about });
 }
 
 function parsedFile(text) {

@@ -1,87 +1,91 @@
-// The run in the Play view: {request, result}. It is stored, so a question and the dice so far outlast a reload.
+// The run in the Play view. It is stored, so a question and the dice so far outlast a reload:
+//   request, result
+//   entered  the dice that were typed, each with its roll
+//   remark   what a change to the form did to those dice
+//   beside   the system and procedure that the form showed when the run last moved
 
-import { clearFailure, perform } from "./actions.js";
+import { perform } from "./actions.js";
 import { ask, describe } from "./api.js";
-import { chooseLinked, currentChoice } from "./choice.js";
+import { chooseLinked, currentChoice, storedChoice } from "./choice.js";
 import { isSame } from "./inputs.js";
-import { isHere } from "./rulesets.js";
-import { isPaused, keepable, soFar } from "./runs.js";
-import { get, remove, set } from "./store.js";
+import { isHere, rememberDescribed } from "./rulesets.js";
+import { isPaused, keepable, replayed, soFar, withEntry } from "./runs.js";
+import { get, remove, set, tab } from "./store.js";
 
 const PLAY = "rulewright.play";
 
 export const currentRun = () => get(PLAY);
-export const isOfSameProcedure = (a, b) => a?.system === b.system && a.subject === b.subject;
+export const isOfSameProcedure = (a, b) => Boolean(a) && a.system === b.system && a.subject === b.subject;
 
+const about = () => [currentRun(), storedChoice().ruleset, storedChoice().subject];
 const send = ({ rules, subject, inputs, options }, progress) =>
   ask(rules, subject, "run", { inputs, options, ...progress });
 
-async function play(request, progress, before) {
-  const result = await send(request, progress);
+function keep({ result, ...run }, before) {
   if (!isSame(currentRun(), before))
     throw new Error("This run was changed in another tab, so that press was not counted.");
-  set(PLAY, { request, result: keepable(result) });
+  const { system, subject } = currentChoice().request ?? {};
+  set(PLAY, { ...run, result: keepable(result), beside: { system, subject } });
 }
 
 export function startRun(progress) {
-  perform("play", async () => {
-    const { request } = currentChoice();
-    if (isPaused(currentRun()))
-      throw new Error("This run is waiting for you. Answer it, or cancel it, before you roll again.");
-    await play(request, progress, currentRun());
-  });
-}
-
-/** `more` takes the paused result, and gives the dice, seed or answers to add. The run goes on by the form as it now is. */
-export function resumeRun(more, how) {
   const work = async () => {
-    const run = currentRun();
-    const now = currentChoice().request;
-    const request = isOfSameProcedure(now, run.request) ? now : run.request;
-    if (!isSame(request, run.request)) {
-      const result = await send(request, soFar(run.result)).catch((error) => {
-        throw error.code === "offline"
-          ? error
-          : new Error(
-              `The form has changed, and this run no longer fits it. Change it back, or cancel the run. (${error.message})`,
-            );
-      });
-      if (!isSame(result.needs, run.result.needs)) {
-        set(PLAY, { request, result: keepable(result) });
-        throw new Error("The form has changed, and so has what this run needs. That last entry was not used.");
-      }
-    }
-    await play(request, { ...soFar(run.result), ...more(run.result) }, run);
+    const [{ request }, before] = [currentChoice(), currentRun()];
+    closeLinkedRun();
+    if (isPaused(before))
+      throw new Error("This run is waiting for you. Answer it, or cancel it, before you roll again.");
+    keep({ request, result: await send(request, progress) }, before);
   };
-  return perform("play", work, how);
+  perform("play", work, { about });
 }
 
-export function cancelRun() {
-  remove(PLAY);
-  clearFailure();
+function unfit(error) {
+  if (error.code === "offline") throw error;
+  throw new Error(
+    `The form has changed, and this run no longer fits it. Change it back, or cancel the run. (${error.message})`,
+  );
 }
+
+/** `entry` gives what was entered. The run goes on by the form as it now is. */
+export function resumeRun(entry, how) {
+  const work = async () => {
+    const [before, added, now] = [currentRun(), entry(), currentChoice().request];
+    const request = isOfSameProcedure(now, before.request) ? now : before.request;
+    const run = isSame(request, before.request)
+      ? { ...before, isAsBefore: true, remark: "" }
+      : await replayed(before, (progress) => send(request, progress).catch(unfit));
+    const remark = run.remark && `The form has changed. ${run.remark}`;
+    if (!run.isAsBefore) return keep({ request, result: run.result, entered: run.entered, remark }, before);
+    const { progress, entered } = withEntry(run, added);
+    keep({ request, result: await send(request, progress), entered, remark }, before);
+  };
+  return perform("play", work, { ...how, about });
+}
+
+export const cancelRun = (afterwards) => perform("play", () => (remove(PLAY), afterwards()));
 
 export const linkTo = ({ request: { rules, subject, inputs, options }, result }) =>
   `#play/${encodeURIComponent(JSON.stringify({ ...rules, subject, inputs, options, ...soFar(result) }))}`;
 
+/** The result of a link that was opened while a run was waiting. It is shown in this tab alone, and replaces nothing. */
+export const linkedRun = () => tab.get("linked run");
+export const closeLinkedRun = () => tab.set("linked run", null);
+
 export function replay(link) {
-  perform(
-    "play",
-    async () => {
-      const run = readLink(link);
-      const rules = typeof run.source === "string" ? { source: run.source } : { ruleset: run.ruleset };
-      if (!rules.source && !isHere(run.ruleset))
-        throw new Error(`This link needs the ruleset “${run.ruleset}”, which is not here.`);
-      const { system } = await describe(rules);
-      await play(
-        { rules, system, subject: run.subject, inputs: run.inputs, options: run.options },
-        soFar(run),
-        currentRun(),
-      );
-      chooseLinked(run);
-    },
-    { isTyped: true },
-  );
+  const work = async () => {
+    const run = readLink(link);
+    const rules = typeof run.source === "string" ? { source: run.source } : { ruleset: run.ruleset };
+    if (!rules.source && !isHere(run.ruleset))
+      throw new Error(`This link needs the ruleset “${run.ruleset}”, which is not here.`);
+    const described = await describe(rules);
+    const request = { rules, system: described.system, subject: run.subject, inputs: run.inputs, options: run.options };
+    const result = await send(request, soFar(run));
+    if (isPaused(currentRun())) return tab.set("linked run", result);
+    // The form is drawn whole at once, or it would push the run out of view when it came.
+    rememberDescribed(chooseLinked(run), rules, described);
+    keep({ request, result }, currentRun());
+  };
+  perform("play", work, { isTyped: true, about });
 }
 
 function readLink(link) {

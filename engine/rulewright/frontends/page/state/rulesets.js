@@ -3,7 +3,7 @@
 
 import { describe, request } from "./api.js";
 import { DRAFT, draftAt, drafts, headerOf, nameOf } from "./drafts.js";
-import { query } from "./queries.js";
+import { answered, query } from "./queries.js";
 
 export const servedQuery = () => query("rulesets", null, (signal) => request("v1/rulesets", null, signal));
 export const served = () => servedQuery().data?.rulesets ?? [];
@@ -22,13 +22,21 @@ export const basesOf = (source) =>
     .match(/\w[\w.-]*/g) ?? [];
 
 /** What a request needs: {ruleset}, or {source}. A draft on a stack is sent as if it extended that stack. */
-export function rulesOf(choice) {
-  const draft = draftIn(choice);
-  if (!draft) return { ruleset: choice };
-  const under = partsOf(choice).filter((part) => part !== draft.key);
-  if (!under.length) return { source: draft.source };
-  const own = basesOf(draft.source).filter((id) => id !== systemOf(under[0]));
-  return { source: draft.source.replace(EXTENDS, `extends: [${[...new Set([...under, ...own])].join(", ")}]`) };
+export function rulesOf(choice, source = draftIn(choice)?.source) {
+  if (source === undefined) return { ruleset: choice };
+  const under = partsOf(choice).filter((part) => !isDraft(part));
+  if (!under.length) return { source };
+  const own = basesOf(source).filter((id) => id !== systemOf(under[0]));
+  return { source: source.replace(EXTENDS, `extends: [${[...new Set([...under, ...own])].join(", ")}]`) };
+}
+
+/** The choice whose rules are this text: a draft, alone or on a stack. */
+export function choiceWith(source) {
+  const bases = basesOf(source);
+  const stacks = [[], ...bases.map((_, at) => bases.slice(0, at + 1))];
+  return stacks
+    .flatMap((under) => drafts().map(({ key }) => [...under, key].join("+")))
+    .find((choice) => isHere(choice) && rulesOf(choice).source === source);
 }
 
 /** The id of the game that a choice is built on. */
@@ -47,6 +55,8 @@ export const nameOfChoice = (choice) =>
 /** What the rules offer. `name` keeps one ruleset's description from standing in for another's while it loads. */
 export const describeQuery = (name, rules) =>
   query(`rulesets ${name}`, rules, (signal) => describe(rules, signal), "source" in rules ? 200 : 0);
+
+export const rememberDescribed = (name, rules, described) => answered(`rulesets ${name}`, rules, described);
 
 const draftPairs = (test = () => true) =>
   drafts()
@@ -103,9 +113,15 @@ export function rivalGroups(choice) {
   return [["These rules", changed], ...rulesetGroups().map(([title, some]) => [title, some.filter(isOffered)])];
 }
 
-/** The sample fights that a choice can play: those of its kit. */
+/** Whether `other` is among those, so that no comparison goes on that the menu does not show. */
+export const isRival = (choice, other) => rivalGroups(choice).some(([, some]) => some.some(([id]) => id === other));
+
+/** The sample fights that a choice can play, each with the `choice` to play it under. A sample may bring a house rule. */
 export const sampleFights = (choice) =>
-  servedQuery().data.systems.find(({ id, kit }) => (kit ?? id) === partsOf(choice)[0])?.fights ?? [];
+  servedQuery()
+    .data.systems.flatMap(({ fights }) => fights)
+    .filter(({ ruleset }) => partsOf(ruleset)[0] === partsOf(choice)[0])
+    .map((each) => ({ ...each, choice: [...new Set([...partsOf(each.ruleset), ...partsOf(choice)])].join("+") }));
 
 export const draftsCalled = (id) => drafts().filter(({ source }) => headerOf(source, "id") === id);
 /** What a new visitor starts on: a file that the server was given, or else the system of the manual's examples. */

@@ -6,24 +6,24 @@ import { menu } from "../parts/menu.js";
 import { picker } from "../parts/picker.js";
 import { changeChoice, currentChoice } from "../state/choice.js";
 import { givenValues } from "../state/inputs.js";
-import { describeQuery, isHere, rivalGroups, rulesOf, subjectOf } from "../state/rulesets.js";
+import { describeQuery, isRival, rivalGroups, rulesOf, subjectOf } from "../state/rulesets.js";
 
 export function oddsView() {
   const choice = currentChoice();
-  const against = choice.against && isHere(choice.against) ? choice.against : "";
+  const against = isRival(choice.ruleset, choice.against) ? choice.against : "";
   const comparing = menu("Compare with", [["", "Nothing"], ...rivalGroups(choice.ruleset)], against, (chosen) =>
     changeChoice({ against: chosen }),
   );
-  const results = choice.request &&
-    !choice.error && [card("Comparison", comparing, narrowing(choice)), card("Odds", odds(choice, against))];
+  const isReady = choice.request && !choice.error;
   return h(
-    "div.split",
+    "div.split.odds",
     {},
     card(
       "Form",
       form(() => {}, picker(choice)),
     ),
-    h("div.stack", {}, results),
+    isReady && card("Comparison", comparing, narrowing(choice)),
+    isReady && h("section.card.charted", { "aria-label": "Odds", tabIndex: 0 }, odds(choice, against)),
   );
 }
 
@@ -56,12 +56,14 @@ function narrowing({ described, given, of, answers }) {
   return fold("narrowing", "Narrow the question", fields, Boolean(given || of || answers));
 }
 
-function odds({ described, procedure, request: { subject, ...own }, given, of, answers }, against) {
+function odds({ ruleset, described, procedure, request: { subject, ...own }, given, of, answers }, against) {
   const more = {
     given: given?.trim() || undefined,
     of: of?.trim() ? [of.trim()] : undefined,
     answers: givenValues(questionFields(described), answers, { described }),
   };
+  // An old chart stands in while the form is typed in, but never for other rules.
+  const name = `${ruleset} ${against}`;
   const sides = [{ ...own, digest: described.digest }];
   if (against) {
     const rules = rulesOf(against);
@@ -70,11 +72,11 @@ function odds({ described, procedure, request: { subject, ...own }, given, of, a
     if (!subjectOf(other, subject))
       return [
         h("p.warning", {}, `${other.name} has nothing called “${procedure.name}” to compare.`),
-        oddsChart("view", subject, sides, more),
+        oddsChart(name, subject, sides, more),
       ];
     sides.push(sideFor(other, rules, subject, own));
   }
-  return oddsChart("view", subject, sides, more);
+  return oddsChart(name, subject, sides, more);
 }
 
 /** The same inputs and options under other rules, less any that those rules do not have. */

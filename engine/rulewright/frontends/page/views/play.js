@@ -4,12 +4,23 @@ import { actionButton, button, card, errorText, form, notice, quiet, row } from 
 import { explanation, working } from "../parts/explanation.js";
 import { picker } from "../parts/picker.js";
 import { pause, tiles } from "../parts/run.js";
+import { copyButton } from "../parts/share.js";
 import { failureAt } from "../state/actions.js";
 import { currentChoice } from "../state/choice.js";
 import { isSame } from "../state/inputs.js";
-import { cancelRun, currentRun, isOfSameProcedure, linkTo, replay, resumeRun, startRun } from "../state/play.js";
+import {
+  cancelRun,
+  closeLinkedRun,
+  currentRun,
+  isOfSameProcedure,
+  linkedRun,
+  linkTo,
+  replay,
+  resumeRun,
+  startRun,
+} from "../state/play.js";
+import { nameOfChoice } from "../state/rulesets.js";
 import { isPaused } from "../state/runs.js";
-import { tab } from "../state/store.js";
 
 export function playView(linked) {
   if (linked) {
@@ -34,32 +45,44 @@ export function playView(linked) {
 }
 
 function outcome(choice, run, failure) {
-  const { described, procedure } = choice;
+  const { described, procedure, request } = choice;
+  const linked = isPaused(run) && linkedRun();
+  if (linked)
+    return h(
+      "div.stack",
+      {},
+      notice(
+        "This is the linked run. One of your own is still waiting for you.",
+        button("Back to mine", closeLinkedRun),
+      ),
+      explanation(linked),
+      tiles(linked.outputs),
+    );
   if (isPaused(run) && described) {
     const context = { described, form: "play", names: Object.keys(run.result.characters ?? {}) };
-    return [pause(run.result, { resume: resumeRun, cancel: cancelRun, failure, context }), explanation(run.result)];
+    const waiting = { resume: resumeRun, cancel: cancelRun, failure, context };
+    return [pause(run, waiting), explanation(run.result)];
   }
   if (failure || !procedure) return errorText(failure);
-  if (!run || !isOfSameProcedure(choice.request, run.request))
+  const isOwn = isOfSameProcedure(run?.request, request);
+  if (!isOwn && !isOfSameProcedure(run?.beside, request))
     return quiet("Fill in the form and roll. What happens appears here.");
   const { result } = run;
+  const isEmpty = !result.explanation.length && !Object.keys(result.outputs).length;
   return h(
     "div.stack",
     {},
-    !isSame(run.request, choice.request) && notice("The form or its rules have changed since this was rolled."),
+    run.remark && notice(run.remark),
+    isOwn
+      ? !isSame(run.request, request) && notice("The form or its rules have changed since this was rolled.")
+      : notice(`This is the run that was waiting, under ${nameOfChoice(result.ruleset.id)}.`),
+    isEmpty && h("p", {}, "Nothing happened."),
     explanation(result),
-    tiles(result.outputs, procedure.outputs ?? procedure.columns),
+    tiles(result.outputs, isOwn ? (procedure.outputs ?? procedure.columns) : {}),
     working(result),
     row(linkRow(linkTo(run))),
     keepAsExample(run, choice),
   );
 }
 
-function linkRow(href) {
-  const copy = () =>
-    navigator.clipboard.writeText(new URL(href, location.href).href).then(() => tab.set("copied", href));
-  return [
-    h("a.target", { href }, "Link to this run"),
-    navigator.clipboard && button(tab.get("copied") === href ? "Copied" : "Copy", copy),
-  ];
-}
+const linkRow = (href) => [h("a.target", { href }, "Link to this run"), copyButton(new URL(href, location.href).href)];

@@ -4,6 +4,7 @@ import { openReading, readingPanel } from "../editing/reading.js";
 import { button, card, named, notice, row } from "../parts/controls.js";
 import { download, fileNameOf, opener } from "../parts/files.js";
 import { select } from "../parts/menu.js";
+import { shareButton, sharePanel } from "../parts/share.js";
 import {
   addDraft,
   chooseDraft,
@@ -36,10 +37,11 @@ export function writeView() {
   const draft = openDraft();
   const checked = problemsQuery(draft);
   follow(draft, checked.data);
-  const isSound = checked.data?.problems.every(({ severity }) => severity !== "error");
+  const isSound = checked.data?.isSound;
   const writing = card(
     "Writing",
     toolbar(draft),
+    sharePanel(draft.key, { source: draft.source }),
     notices(draft),
     text.element,
     editNotice(draft),
@@ -72,6 +74,7 @@ function toolbar(draft) {
     opener("Open", ".yaml,.yml,.json", (source) => chooseDraft(addDraft(source))),
     button("Download", () => download(fileNameOf(draft.source, "yaml"), draft.source)),
     button("Handout", () => showHandout(draft)),
+    shareButton(draft.key),
     button("Delete", () => void remove()),
   );
 }

@@ -10,6 +10,13 @@ export const sidesIn = (view) =>
   [...new Set(view.order.map((name) => view.characters[name].side).filter(Boolean))].sort(bySide);
 export const namePairs = (view) => view.order.map((name) => [name, name]);
 
+/**
+ * The rest are raised by the engine alone.
+ * @type {(described: {events: string[]}) => string[]}
+ */
+export const eventsByHand = ({ events }) =>
+  events.filter((name) => !["turn_start", "turn_end", "round_end", "went_out", "edited"].includes(name));
+
 /** An action's error is shown where it was asked for, which may be far from the turn's own panel. */
 export const failure = (place) => h("div.stack", { "data-outcome": place }, errorText(failureAt(place)));
 
@@ -24,3 +31,6 @@ export function sideBox(view, side, onchange) {
     ),
   ];
 }
+
+export const withHealth = (name, { health }) =>
+  health ? `${name} (${health.left}${health.full ? `/${health.full}` : ""})` : name;

@@ -1,10 +1,23 @@
 // Adds characters: any number from the ruleset's stock in one go, or one by name.
 
 import { h } from "../../dom.js";
-import { actionButton, button, card, fold, form, labelled, named, quiet, row, textBox } from "../../parts/controls.js";
+import {
+  actionButton,
+  button,
+  card,
+  fold,
+  form,
+  labelled,
+  named,
+  numberBox,
+  quiet,
+  row,
+  textBox,
+} from "../../parts/controls.js";
 import { sheetForm } from "../../parts/forms.js";
-import { matches } from "../../parts/menu.js";
-import { counted, labelOf } from "../../parts/words.js";
+import { listedText, stockOf, stockSearch } from "../../parts/stock.js";
+import { counted } from "../../parts/words.js";
+import { perform } from "../../state/actions.js";
 import { act, FORM } from "../../state/encounter.js";
 import { givenValues, sheetFields } from "../../state/inputs.js";
 import { tab, typed } from "../../state/store.js";
@@ -29,14 +42,13 @@ function stockForm({ view, described }) {
     there.length === 1 && there[0] === "Foes" ? ["Heroes", "Foes"] : [there[0] ?? "Heroes", there[1] ?? "Foes"];
   const { values, change, clear } = typed(`${FORM}stock`, { sides: usual, counts: [{}, {}] });
   const { sides, counts } = values;
-  const search = tab.get("stock search") ?? "";
-  const stock = Object.entries(described.characters).map(([key, each]) => ({
-    ...each,
-    key,
-    label: labelOf(key, each),
-  }));
-  const found = stock.filter(({ label }) => matches(label, search)).slice(0, MOST_LISTED);
-  const listed = stock.filter((each) => found.includes(each) || counts.some((some) => some[each.key] > 0));
+  const stock = stockOf(described);
+  const search = stockSearch("stock search", described);
+  const found = search.found.slice(0, MOST_LISTED);
+  const listed = [
+    ...found,
+    ...stock.filter(({ key }) => counts.some((some) => some[key] > 0) && !found.some((each) => each.key === key)),
+  ];
   const total = counts.flatMap((some) => stock.map(({ key }) => some[key] ?? 0)).reduce((a, b) => a + b, 0);
   const stepper = ({ key, label }, at) => {
     const count = counts[at][key] ?? 0;
@@ -64,20 +76,17 @@ function stockForm({ view, described }) {
         { place: "roster", onsent: () => (clear(), tab.set("fold stock", false), scrollTo(0, 0)) },
       ),
     quiet("Press once for each character, under the name of their side."),
-    stock.length > MOST_LISTED &&
-      named(
-        "Search the stock",
-        textBox(search, (text) => tab.set("stock search", text), {
-          type: "search",
-          placeholder: `Search ${stock.length} characters`,
-        }),
-      ),
+    stock.length > MOST_LISTED && search.controls,
     h(
       "div.roster",
       {},
       h("span"),
       sides.map(sideName),
-      listed.map((each) => [h("span", {}, each.label), stepper(each, 0), stepper(each, 1)]),
+      listed.map((each) => [
+        h("span.name", {}, each.label, h("small", {}, listedText(described, each.sheet))),
+        stepper(each, 0),
+        stepper(each, 1),
+      ]),
     ),
     !found.length && quiet("No stock character matches."),
     h(
@@ -96,7 +105,9 @@ function partyOf(sides, counts, stock, names) {
       const members = (party[side.trim()] ??= {});
       const copies = counts[at][key] + (members[label]?.copies ?? 0);
       const isAlone =
-        copies === 1 && !counts[1 - at][key] && !names.some((name) => name.replace(/ \d+$/, "") === label);
+        copies === 1 &&
+        !counts[1 - at][key] &&
+        !names.some((name) => name.replace(/ \d+$/, "").toLowerCase() === label.toLowerCase());
       members[label] = isAlone ? { like: key } : { like: key, copies };
     }
   });
@@ -114,8 +125,13 @@ function characterForm({ view, described }) {
     side: values.side.trim() || undefined,
     copies: Number(values.copies) > 1 ? Number(values.copies) : undefined,
   };
+  const namesake = view.order.find((name) => name.toLowerCase() === values.name.trim().toLowerCase());
+  const refuse = () => Promise.reject(new Error(`There is already a character called ${namesake}.`));
   return form(
-    () => act("add", body, { place: "roster", onsent: () => change({ name: "", copies: "1" }) }),
+    () =>
+      namesake && !body.copies
+        ? perform("roster", refuse, { isTyped: true })
+        : act("add", body, { place: "roster", onsent: () => change({ name: "", copies: "1" }) }),
     h(
       "div.fields",
       {},
@@ -126,7 +142,11 @@ function characterForm({ view, described }) {
       sideBox(view, values.side, (side) => change({ side })),
       labelled(
         "How many",
-        textBox(values.copies, (copies) => change({ copies }), { type: "number", min: 1, step: 1 }),
+        numberBox(values.copies, (copies) => change({ copies }), {
+          min: 1,
+          pattern: " *0*[1-9]\\d* *",
+          title: "A whole number",
+        }),
       ),
     ),
     sheetForm(values.sheet, (sheet) => change({ sheet }), context),

@@ -1,7 +1,7 @@
 // Starts an encounter, changes its rules, and saves it to a file or opens one.
 
 import { h } from "../../dom.js";
-import { actionButton, button, card, fold, form, quiet, row } from "../../parts/controls.js";
+import { actionButton, button, card, fold, form, notice, quiet, row } from "../../parts/controls.js";
 import { opener } from "../../parts/files.js";
 import { rulesetMenus } from "../../parts/picker.js";
 import { downloadEncounter } from "../../parts/storage-alert.js";
@@ -14,10 +14,11 @@ import {
   startEncounter,
 } from "../../state/encounter.js";
 import { firstRuleset, isHere, kitOf, nameOfChoice, sampleFights } from "../../state/rulesets.js";
+import { isPaused } from "../../state/runs.js";
 import { typed } from "../../state/store.js";
 import { failure } from "./fields.js";
 
-const mayReplace = () =>
+export const mayReplace = () =>
   !savedEncounter()?.encounter.log.length ||
   confirm("Replace the encounter that is open? Save it first if you want to keep it.");
 
@@ -48,6 +49,8 @@ export function setupPanel(fight) {
     ]),
     fold("start another", "Start another", () => starter(choice)),
     row(button("Save to a file", downloadEncounter), opening),
+    isPaused(fight.saved.last) &&
+      notice("An action is under way, and will not be in the file. To have it there, answer its question first."),
     failure("setup"),
   );
 }
@@ -56,15 +59,17 @@ function starter(current) {
   const { values, change } = typed("new encounter");
   // A kit has the stock characters and the whole attack that a fight needs.
   const choice = [values.choice, current, kitOf(firstRuleset()), firstRuleset()].find((each) => each && isHere(each));
-  const start = (more) => mayReplace() && startEncounter(choice, more);
+  const start = (under, more) => mayReplace() && startEncounter(under, more);
   return form(
-    () => start(),
+    () => start(choice),
     rulesetMenus(choice, (chosen) => change({ choice: chosen })),
     kitOf(choice) &&
       quiet(`For weapons, stock characters and the whole attack, choose ${nameOfChoice(kitOf(choice))}.`),
     row(
       actionButton("Start an encounter", null, "main"),
-      sampleFights(choice).map(({ id, name }) => actionButton(`Try a sample: ${name}`, () => start({ fight: id }))),
+      sampleFights(choice).map((each) =>
+        actionButton(`Try a sample: ${each.name}`, () => start(each.choice, { fight: each.id })),
+      ),
     ),
   );
 }

@@ -1,10 +1,12 @@
 // One character's sheet, to read and to edit.
 
 import { h } from "../../dom.js";
-import { actionButton, button, form, quiet, row } from "../../parts/controls.js";
+import { actionButton, button, form, labelled, quiet, row, textBox } from "../../parts/controls.js";
+import { featuresForm } from "../../parts/features.js";
 import { fieldsForm } from "../../parts/forms.js";
 import { tiles } from "../../parts/run.js";
 import { act, FORM } from "../../state/encounter.js";
+import { filledIn } from "../../state/fights.js";
 import { asText, givenValues, storedFields, withDefaults } from "../../state/inputs.js";
 import { typed } from "../../state/store.js";
 import { failure, sideBox } from "./fields.js";
@@ -14,10 +16,12 @@ export function sheetPanel(name, { view, described }) {
   const { values, change, clear } = typed(`${FORM}sheet ${name}`);
   const fields = withDefaults(storedFields(described.sheet), character.base);
   const context = { described, names: view.order, form: `${FORM}sheet ${name}` };
-  const sheet = givenValues(fields, values.sheet, context);
+  const features = Object.keys(values.features ?? {}).length > 0 && { features: filledIn(values.features) };
+  const sheet = { ...givenValues(fields, values.sheet, context), ...features };
   const side =
     values.side !== undefined && values.side.trim() !== (character.side ?? "") ? values.side.trim() : undefined;
-  const isEdited = Object.keys(sheet).length > 0 || side !== undefined;
+  const rename = values.name?.trim() && values.name.trim() !== name ? values.name.trim() : undefined;
+  const isEdited = Object.keys(sheet).length > 0 || side !== undefined || rename !== undefined;
   const place = `sheet ${name}`;
   const at = view.order.indexOf(name);
   const move = (text, to) =>
@@ -36,9 +40,25 @@ export function sheetPanel(name, { view, described }) {
     {},
     tiles(Object.fromEntries(worked), described.sheet),
     form(
-      () => act("edit", { name, sheet, side }, { place, onsent: clear }),
+      () => act("edit", { name, sheet, side, rename }, { place, onsent: clear }),
+      !described.sheet.features &&
+        featuresForm(
+          character.features ?? {},
+          values.features,
+          (typedFeatures) => change({ features: typedFeatures }),
+          context,
+        ),
+      quiet(character.left_out?.length > 0 && `Left out: ${character.left_out.join("; ")}`),
       fieldsForm(fields, values.sheet, (typedSheet) => change({ sheet: typedSheet }), context),
-      sideBox(view, values.side ?? character.side, (text) => change({ side: text })),
+      h(
+        "div.pair",
+        {},
+        labelled(
+          "Called",
+          textBox(values.name ?? name, (text) => change({ name: text }), { autocapitalize: "words" }),
+        ),
+        sideBox(view, values.side ?? character.side, (text) => change({ side: text })),
+      ),
       h(
         isEdited ? "div.row.pinned" : "div.row",
         {},

@@ -4,15 +4,17 @@ import { h } from "../../dom.js";
 import { actionButton, button, chip } from "../../parts/controls.js";
 import { capital, labelOf, shown } from "../../parts/words.js";
 import { act } from "../../state/encounter.js";
-import { own } from "../../state/inputs.js";
 import { tab } from "../../state/store.js";
 import { isDown, readyAttack, sideOf } from "./attack.js";
 import { sidesIn } from "./fields.js";
+import { aiming } from "./own-actions.js";
 import { sheetPanel } from "./sheet.js";
 
 export function table(fight) {
   const { view } = fight;
-  const attack = view.order.length > 0 && readyAttack(fight);
+  const ready = view.order.length > 0 && readyAttack(fight);
+  const { action, chosen, choose } = ready ? aiming(fight, ready.mover) : {};
+  const attack = action ? { aimedAt: chosen, aim: choose } : ready || null;
   const sides = Map.groupBy(view.order, (name) => sideOf(view, name));
   const names = [...sidesIn(view), null].filter((name) => sides.has(name));
   const side = (name) => {
@@ -36,10 +38,10 @@ export function table(fight) {
 }
 
 function characterRow(name, fight, attack) {
-  const { view, described, saved } = fight;
+  const { view, described } = fight;
   const character = view.characters[name];
   const isOpen = Boolean(tab.get(`sheet ${name}`));
-  const isTarget = attack?.target === name;
+  const isTarget = Boolean(attack?.aimedAt.includes(name));
   const state = character.out
     ? "out"
     : character.defeated
@@ -50,10 +52,10 @@ function characterRow(name, fight, attack) {
   const summary = [
     h("span.place", { title: "Place in the order" }, view.order.indexOf(name) + 1),
     h("span.name", {}, h("strong", {}, name), state && h("span.state", {}, state)),
-    health(character, described.sheet, own(saved.peaks, name)),
+    health(character, described.sheet),
   ];
-  const aim = attack?.target
-    ? { onclick: () => attack.chooseTarget(name), title: `Make ${name} the target`, "aria-pressed": String(isTarget) }
+  const aim = attack?.aim
+    ? { onclick: () => attack.aim(name), title: `Aim at ${name}`, "aria-pressed": String(isTarget) }
     : { onclick: () => tab.set(`sheet ${name}`, !isOpen) };
   return h(
     `article.character.${view.turn === name ? "has-turn" : ""}.${isDown(character) ? "down" : ""}`,
@@ -76,7 +78,7 @@ function characterRow(name, fight, attack) {
 }
 
 /** A ruleset that does not say what health is has its first numbers shown instead. */
-function health({ health: now, sheet }, fields, peak = 0) {
+function health({ health: now, sheet }, fields) {
   if (!now) {
     const numbers = Object.keys(sheet)
       .filter((name) => typeof sheet[name] === "number" && !fields[name]?.advanced)
@@ -88,7 +90,7 @@ function health({ health: now, sheet }, fields, peak = 0) {
     );
   }
   const { left, full } = now;
-  const max = full ?? Math.max(left, peak, 1);
+  const max = full ?? Math.max(left, 1);
   const meter = h("meter", {
     min: 0,
     max,

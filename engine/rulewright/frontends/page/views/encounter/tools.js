@@ -10,7 +10,7 @@ import { act, FORM } from "../../state/encounter.js";
 import { givenValues, withDefaults } from "../../state/inputs.js";
 import { isPaused } from "../../state/runs.js";
 import { tab, typed } from "../../state/store.js";
-import { failure, namePairs } from "./fields.js";
+import { eventsByHand, failure, namePairs } from "./fields.js";
 import { titleOf } from "./log.js";
 
 const place = "tools";
@@ -88,7 +88,7 @@ function conditionForm({ view, described }) {
 
 function eventForm({ view, described }) {
   const { values, change } = typed(`${FORM}event`);
-  const events = described.events.filter((name) => !["turn_start", "turn_end", "round_end", "went_out"].includes(name));
+  const events = eventsByHand(described);
   const event = among(events, values.event);
   const name = view.order.includes(values.name) ? values.name : "";
   const details = described.event_details ?? {};

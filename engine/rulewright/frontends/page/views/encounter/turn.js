@@ -1,7 +1,7 @@
 // Whose turn it is, their attack, and what came of it. On a phone these fit one screen, and nothing moves between presses.
 
 import { h } from "../../dom.js";
-import { actionButton, errorText, fold, form, quiet, tick } from "../../parts/controls.js";
+import { actionButton, errorText, fold, form, notice, quiet, tick } from "../../parts/controls.js";
 import { explanation, lineList, working } from "../../parts/explanation.js";
 import { fieldsForm } from "../../parts/forms.js";
 import { menu } from "../../parts/menu.js";
@@ -11,8 +11,11 @@ import { failureAt } from "../../state/actions.js";
 import { act, cancelAction, FORM, redo, resumeAction } from "../../state/encounter.js";
 import { takesCharacters } from "../../state/rulesets.js";
 import { isPaused, rollsOwnDice, setOwnDice } from "../../state/runs.js";
-import { areFoes, isDown, readyAttack, sideOf, usualProcedure } from "./attack.js";
+import { advicePanel } from "./advice.js";
+import { areFoes, hasOwnAttacks, isContested, isDown, OWN, readyAttack, sideOf, usualProcedure } from "./attack.js";
+import { withHealth } from "./fields.js";
 import { storyOf, titleOf } from "./log.js";
+import { ownActions } from "./own-actions.js";
 
 const SHORT = 5;
 
@@ -37,6 +40,9 @@ export function turnPanel(fight) {
     form(
       () => act("run", { procedure: attack.name, inputs: attack.inputs }),
       attack && attackFields(fight, attack),
+      attack &&
+        (attack.name === OWN || !hasOwnAttacks(view.characters[attack.mover])) &&
+        ownActions(fight, attack.mover, attack.target),
       buttons(fight, attack),
     ),
     h(
@@ -59,6 +65,7 @@ function attackFields({ view, described }, attack) {
       .sort(([a], [b]) => (b === usual) - (a === usual))
       .map(([name, each]) => [name, each.name]);
   const procedures = [
+    ...(hasOwnAttacks(view.characters[attack.mover]) ? [[OWN, "Their own"]] : []),
     ["With characters", some((each) => !each.advanced && takesCharacters(each))],
     ["Others", some((each) => !each.advanced && !takesCharacters(each))],
     ["Parts of other procedures", some((each) => each.advanced)],
@@ -66,11 +73,12 @@ function attackFields({ view, described }, attack) {
   const mover = attack.actor || view.turn || view.order[0];
   const named = (test) => view.order.filter(test).map((name) => [name, withHealth(name, view.characters[name])]);
   const stands = (name) => !isDown(view.characters[name]);
-  const targets = [
+  const [foes, friends] = [
     ["Foes", named((name) => stands(name) && areFoes(view, mover, name))],
     ["Own side", named((name) => stands(name) && !areFoes(view, mover, name))],
-    ["Down", named((name) => !stands(name))],
   ];
+  const down = ["Down", named((name) => !stands(name))];
+  const targets = attack.isFriendly ? [friends, down, foes] : [foes, friends, down];
   const isOutOfTurn = attack.actor && attack.actor !== view.turn;
   return [
     h(
@@ -89,9 +97,6 @@ function attackFields({ view, described }, attack) {
     ),
   ];
 }
-
-const withHealth = (name, { health }) =>
-  health ? `${name} (${health.left}${health.full ? `/${health.full}` : ""})` : name;
 
 function details({ view }, attack) {
   const optional = only(attack.fields, (field) => !field.required);
@@ -126,28 +131,30 @@ function buttons({ view, described, saved }, attack) {
     isNew &&
       described.fight?.order &&
       actionButton("Roll the order", () => act("roll-order"), needsOrder ? "main" : "", { off }),
-    attack && actionButton("Run", null, isNew ? "" : "main"),
+    attack && attack.name !== OWN && actionButton("Run", null, isNew ? "" : "main"),
     actionButton("Next turn", () => act("next"), isNew && !needsOrder ? "main" : "", { off }),
     !isNew &&
       described.fight &&
-      actionButton("Auto turn", () => act("next", { auto: true }), "", {
+      actionButton("Auto turn", () => (view.acted || !view.turn ? act("next", { auto: true }) : act("auto")), "", {
         off,
-        title: "Go to the next turn, and play it by the ruleset's tactics",
+        title: `${view.acted ? "Go to the next turn, and play it" : "Play this turn"} by the ruleset's tactics`,
       }),
   );
 }
 
-function outcome({ view, described, saved }) {
+function outcome(fight) {
+  const { view, described, saved } = fight;
   const { last } = saved;
   const failure = failureAt("encounter");
   if (isPaused(last)) {
     const context = { described, names: view.order, form: `${FORM}run` };
+    const advice = described.fight && isContested(view) && advicePanel(fight, "What are the odds?");
     return [
-      pause(last.result, { resume: resumeAction, cancel: cancelAction, failure, context }),
+      pause(last, { resume: resumeAction, cancel: cancelAction, failure, context, advice }),
       explanation(last.result),
     ];
   }
-  return [errorText(failure), !failure && [victory(view), told(saved, described)]];
+  return [errorText(failure), !failure && [victory(view), last?.remark && notice(last.remark), told(saved, described)]];
 }
 
 function told(saved, described) {
@@ -161,10 +168,11 @@ function told(saved, described) {
     ];
   if (!entry) return null;
   const heading = h("h3", {}, redid ? `Brought back: ${titleOf(entry, saved)}` : titleOf(entry, saved));
-  if (!result?.explanation.length || !["run", "next"].includes(action)) return [heading, lineList(storyOf(entry))];
+  if (!result?.explanation.length || !["run", "act", "auto", "next"].includes(action))
+    return [heading, lineList(storyOf(entry))];
   return [
-    action === "run" && heading,
-    upshot(result.explanation),
+    ["run", "act"].includes(action) && heading,
+    upshot(result),
     explanation(result),
     action === "run" && tiles(result.outputs, described.procedures[body.procedure]?.outputs),
     working(result),
@@ -172,14 +180,7 @@ function told(saved, described) {
 }
 
 /** A long explanation ends out of sight, so what it came to is said first. */
-function upshot(lines) {
-  const texts = (wanted) => lines.filter(({ kind }) => kind === wanted).map(({ text }) => text);
-  const changes = texts("change");
-  const more = changes.length > SHORT ? ["And more, below"] : [];
-  return (
-    lines.length > SHORT && h("p.upshot", {}, [...texts("say").slice(-1), ...changes.slice(-SHORT), ...more].join("\n"))
-  );
-}
+const upshot = ({ explanation: lines, summary = [] }) => lines.length > SHORT && h("p.upshot", {}, summary.join("\n"));
 
 function victory(view) {
   const sides = (names) => new Set(names.map((name) => sideOf(view, name) ?? name));

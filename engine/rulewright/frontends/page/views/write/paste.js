@@ -8,14 +8,12 @@ import { failureAt, perform } from "../../state/actions.js";
 import { request } from "../../state/api.js";
 import { editOpenDraft, newDraft, openDraft, withOwnId } from "../../state/drafts.js";
 import { query } from "../../state/queries.js";
-import { basesOf, rulesetGroups, servedAs } from "../../state/rulesets.js";
+import { basesOf, nameOfChoice, rulesetGroups, servedAs } from "../../state/rulesets.js";
 import { tab, typed } from "../../state/store.js";
-import { repeatedNames, withEntries, withSection } from "./sections.js";
 import { isUntouched } from "./starter.js";
 
 const COLUMNS = { roll_column: "Roll column", key_column: "Key column", weight_column: "Weight column" };
 const GUESSED = Object.fromEntries(Object.keys(COLUMNS).map((key) => [key, undefined]));
-const SECTIONS = ["tables", "characters"];
 const KINDS = [
   ["", "Guess"],
   ["tables", "A table"],
@@ -98,22 +96,30 @@ function replacing(body, { key }) {
   ];
   return (
     offer?.asked === JSON.stringify([key, body]) &&
-    notice(`This draft already has ${offer.names.join(", ")}. Replace it, or give the new one another name.`, buttons)
+    notice(
+      `This draft already has ${offer.names.join(", ")}. Replace that, and add the rest? Or leave it, and give yours another name.`,
+      buttons,
+    )
   );
 }
 
 function bringIn(body, how) {
   perform("paste", async () => {
-    const imported = await request("v1/import", body);
-    if (how === "new") return void newDraft(imported.source);
     const { key, source } = openDraft();
-    if (isUntouched(source))
-      return editOpenDraft(withOwnId(imported.source), `This draft is now ${contents(imported)}.`);
-    const names = SECTIONS.flatMap((name) => repeatedNames(source, imported.source, name));
+    const isWhole = how === "new" || isUntouched(source);
+    const imported = await request("v1/import", { ...body, into: isWhole ? undefined : source });
+    if (how === "new") return void newDraft(imported.source);
+    if (openDraft().source !== source)
+      throw new Error("The draft was edited meanwhile, so nothing was added. Press again.");
+    if (isWhole) return editOpenDraft(withOwnId(imported.source), `This draft is now ${contents(imported)}.`);
+    const { source: joined, replaced: names, extends: kit } = imported.merged;
     tab.set("replace", names.length && how !== "replace" ? { names, asked: JSON.stringify([key, body]) } : null);
     if (tab.get("replace")) return;
-    const credited = ["extends", "source"].reduce((text, name) => withSection(text, imported.source, name), source);
-    const joined = SECTIONS.reduce((text, name) => withEntries(text, imported.source, name), credited);
-    editOpenDraft(joined, `${names.length ? "Replaced" : "Added"} ${contents(imported)}.`);
+    const told = [
+      `Added ${contents(imported)}.`,
+      names.length > 0 && `Replaced ${names.join(", ")}.`,
+      kit && `The draft now extends ${nameOfChoice(kit)}, which these rows are for.`,
+    ];
+    editOpenDraft(joined, told.filter(Boolean).join(" "));
   });
 }

@@ -4,19 +4,19 @@ import { h } from "../../dom.js";
 import { button, card, fold, queryError, quiet } from "../../parts/controls.js";
 import { counted } from "../../parts/words.js";
 import { request } from "../../state/api.js";
+import { noteSound } from "../../state/drafts.js";
 import { query } from "../../state/queries.js";
 
-/** Its data is {problems, outline, source}: the other panels follow the text that was checked, not each keystroke. */
-export const problemsQuery = ({ key, source }) =>
-  query(
-    `problems ${key}`,
-    source,
-    async (signal) => ({
-      ...(await request("v1/drafts/assist", { source, include: ["problems", "outline"] }, signal)),
-      source,
-    }),
-    350,
-  );
+/** Its data is {problems, outline, source, isSound}: the other panels follow the text that was checked, not each keystroke. */
+export function problemsQuery({ key, source }) {
+  const load = async (signal) => {
+    const found = await request("v1/drafts/assist", { source, include: ["problems", "outline"] }, signal);
+    const isSound = found.problems.every(({ severity }) => severity !== "error");
+    if (isSound) noteSound(key, source);
+    return { ...found, source, isSound };
+  };
+  return query(`problems ${key}`, source, load, 350);
+}
 
 export const problemsPanel = ({ data, error }, editor, source) =>
   card("Problems", error ? queryError(error) : data && problemList(data.problems, editor, data.source === source));
