@@ -61,6 +61,7 @@ conditions:
     fields: {die: dice}
     ends_on: [short_rest, long_rest]
   hallowed:
+    label: wielding a Sacred Weapon
     description: Has a Sacred Weapon.
     ends_on: [combat_end]
   aiming:
@@ -68,11 +69,12 @@ conditions:
     description: Has Advantage on the next attack this turn.
     ends_on: [turn_end]
   surging:
+    label: surging with Innate Sorcery
     description: Has 1 more spell save DC, and makes spell attacks with Advantage.
     modifiers: {spell_dc: 1}
     ends_on: [combat_end]
   turned:
-    description: Is frightened and incapacitated until hurt.
+    description: Is frightened and incapacitated until hurt, or until the cleric is incapacitated.
     includes: [frightened, entranced]
     ends_on: [damaged, combat_end]
   seen_through:
@@ -82,6 +84,22 @@ conditions:
     ends_on: [turn_end]
 
 changes:
+  - in: incapacitated.applied
+    at: end
+    steps:
+      - remove: raging
+      - remove: turned
+        from: everyone()
+        by: self
+  - in: death_save
+    after: death_save
+    steps:
+      - id: aura
+        set:
+          aura: 0
+        explain: false
+      - set:
+          total: total + aura
   - in: use_weapon
     after: to_hit
     steps:
@@ -218,7 +236,7 @@ features:
       - in: use_weapon
         self: attacker
         after: harm
-        when: target.hp > 0 and weapon.mastery in [sap, topple, vex]
+        when: target.hp > 0 and (weapon.mastery in [sap, topple] or (weapon.mastery == vex and damage > 0))
         steps:
           - match: weapon.mastery
             explain: false
@@ -374,7 +392,7 @@ features:
       - in: inflict
         self: friends(target)
         after: immunity
-        when: condition == against and (can_act(self) and self.rank == target.rank if is_aura else self == target)
+        when: counts_as(condition) == against and (can_act(self) and self.rank == target.rank if is_aura else self == target)
         steps:
           - set:
               immune: true
@@ -457,11 +475,6 @@ features:
       short_rest:
         - set:
             uses: min(uses + 1, full(uses))
-      turn_start:
-        - if: has(self, raging) and not can_act(self)
-          explain: false
-          then:
-            - remove: raging
     action:
       when: not has(self, raging)
       message: "{self} is raging already."
@@ -512,7 +525,7 @@ features:
         sides:
           us: {Ada: {features: [rage]}}
           them: {Ogre: {hp: 99}}
-        then: [{act: rage, by: Ada}, next, {apply: stunned, to: Ada}, {next: 2}, {event: short_rest}]
+        then: [{act: rage, by: Ada}, {apply: stunned, to: Ada}, {event: short_rest}]
         expect: {Ada.raging: false, Ada.rage.uses: 2}
 
   reckless_attack:
@@ -594,7 +607,7 @@ features:
       - in: inflict
         self: target
         after: immunity
-        when: has(self, raging) and condition in [charmed, frightened, fleeing, entranced]
+        when: has(self, raging) and counts_as(condition) in [charmed, frightened]
         steps:
           - set:
               immune: true
@@ -773,7 +786,7 @@ features:
       cost: {self.actions: 1, self.channel_divinity: 1}
       targets: allies(self)
       aim: sorted_by(targets, hp)
-      wise: target.hp == 0
+      wise: needs_healing(target)
       steps:
         - call: heal
           with:
@@ -818,6 +831,13 @@ features:
         then: [{act: turn_undead, by: Ada}]
         dice: [3, 4, 9]
         expect: {Wight.hp: 53, Wight.incapacitated: true}
+      - name: It ends when the cleric is stunned
+        sides:
+          us: {Ada: {channel_divinity: 1, features: [turn_undead]}}
+          them: {Wight: {hp: 60, creature_type: undead}}
+        then: [{act: turn_undead, by: Ada}, {apply: stunned, to: Ada}]
+        dice: [9]
+        expect: {Wight.conditions: []}
 
   preserve_life:
     label: Preserve Life
@@ -945,7 +965,7 @@ features:
             uses: min(uses + 1, full(uses))
     action:
       cost: {self.bonus_actions: 1, uses: 1}
-      wise: is_bloodied(self) and len(foes(self)) > 0
+      wise: is_bloodied(self) and (len(foes(self)) > 0 or needs_healing(self))
       steps:
         - call: heal
           with: {target: self, amount: 1d10 + level(self)}
@@ -1179,7 +1199,7 @@ features:
 
   deflect_attacks:
     label: Deflect Attacks
-    description: A weapon's hit does 1d10, the Dexterity modifier and the monk's level less. It is not turned back on a foe.
+    description: A weapon's hit does 1d10, the Dexterity modifier and the monk's level less.
     changes:
       - in: use_weapon
         self: target
@@ -1247,7 +1267,7 @@ features:
         refills: long_rest
     action:
       cost: {self.bonus_actions: 1, uses: 1}
-      wise: self.hp * 4 <= self.max_hp
+      wise: needs_healing(self) or (self.hp * 4 <= self.max_hp and len(foes(self)) > 0)
       steps:
         - call: heal
           with:
@@ -1283,7 +1303,7 @@ features:
 
   lay_on_hands:
     label: Lay On Hands
-    description: A pool of healing. The tactics raise the fallen, or a paladin who is nearly down, to half their Hit Points.
+    description: A pool of healing. The tactics raise the fallen, or a paladin who is nearly down, until they are no longer Bloodied.
     fields:
       pool: {type: integer, default_from: 5 * level(self), refills: long_rest}
     action:
@@ -1291,28 +1311,28 @@ features:
       message: "{self} has no healing left."
       cost: {self.bonus_actions: 1}
       targets: friends(self)
-      aim: sorted_by([each for each in targets if each == self or each.hp == 0], hp)
-      wise: target.hp * 4 <= target.max_hp
+      aim: sorted_by([each for each in targets if each == self or needs_healing(each)], hp)
+      wise: target.hp * 4 <= target.max_hp or needs_healing(target)
       steps:
         - ask: How many Hit Points?
-          as: laid_on
+          as: healing_touch
           who: self
           type: integer
           min: 1
-          default: clamp(target.max_hp // 2 - target.hp, 1, pool)
+          default: clamp(target.max_hp // 2 + 1 - target.hp, 1, pool)
         - call: heal
           with:
-            amount: min(laid_on, pool)
+            amount: min(healing_touch, pool)
         - set:
             pool: pool - healed
     examples:
-      - name: To half
+      - name: To just over half
         sides:
           us:
             Ada: {level: 5, features: [lay_on_hands]}
             Bo: {hp: 0, max_hp: 40, conditions: [dying]}
         then: [{act: lay_on_hands, by: Ada}]
-        expect: {Bo.hp: 20, Ada.lay_on_hands.pool: 5}
+        expect: {Bo.hp: 21, Ada.lay_on_hands.pool: 4}
 
   sacred_weapon:
     label: Sacred Weapon
@@ -1348,10 +1368,18 @@ features:
 
   aura_of_protection:
     label: Aura of Protection
-    description: Those in the paladin's rank add the paladin's Charisma modifier to their saves, though not to Death Saving Throws.
+    description: Those in the paladin's rank add the paladin's Charisma modifier to their saves.
     changes:
       - in: saving_throw
         self: friends(target)
+        after: aura
+        when: can_act(self) and self.rank == target.rank
+        steps:
+          - set:
+              aura: max(aura, modifier(self.scores.cha), 1)
+            explain: "{self}'s aura adds {aura}"
+      - in: death_save
+        self: allies(target)
         after: aura
         when: can_act(self) and self.rank == target.rank
         steps:
@@ -1367,6 +1395,14 @@ features:
         then: [{run: saving_throw, inputs: {target: Bo, ability: wis, dc: 15}}]
         dice: [12]
         expect: {saved: true}
+      - name: For the dying too
+        sides:
+          us:
+            Ada: {scores: {cha: 16}, features: [aura_of_protection]}
+            Bo: {hp: 0, max_hp: 9, conditions: [dying]}
+        then: [{run: death_save, inputs: {target: Bo}}]
+        dice: [7]
+        expect: {Bo.dying.successes: 1}
 
   # Ranger
 
@@ -1583,6 +1619,26 @@ features:
         then: [{act: font_of_magic, by: Ada}]
         expect: {Ada.slots_2: 1, Ada.font_of_magic.points: 1}
 
+  sorcerous_restoration:
+    label: Sorcerous Restoration
+    description: Once a day, a Short Rest gives back a Sorcery Point for every two levels.
+    fields:
+      uses: once_a_day
+    triggers:
+      short_rest:
+        - if: uses > 0 and has(self, font_of_magic) and self.font_of_magic.points + level(self) // 2 <= level(self)
+          explain: false
+          then:
+            - set:
+                self.font_of_magic.points: self.font_of_magic.points + level(self) // 2
+                uses: uses - 1
+    examples:
+      - name: Only the first rest
+        sides:
+          us: {Ada: {level: 5, features: {font_of_magic: {points: 0/5}, sorcerous_restoration: {}}}}
+        then: [{event: short_rest}, {event: short_rest}]
+        expect: {Ada.font_of_magic.points: 2}
+
   elemental_affinity:
     label: Elemental Affinity
     description: Spells of one type add the spellcasting modifier to a roll of their damage.
@@ -1623,6 +1679,27 @@ features:
           us: {Ada: {slots_3: 0/2, features: [pact_magic]}}
         then: [{event: short_rest}]
         expect: {Ada.slots_3: 2}
+
+  magical_cunning:
+    label: Magical Cunning
+    description: "Once a day, a short rite gives back a slot. Ruling: a warlock who has none has held it before Initiative is rolled."
+    fields:
+      uses: once_a_day
+    changes:
+      - in: roll_for_order
+        at: start
+        when: can_act(self) and slot_for(self, 1) == 0
+        cost: {uses: 1}
+        steps:
+          - call: change_slots
+            with: {who: self, level: ceil(level(self) / 2), change: 1}
+    examples:
+      - name: One of two
+        sides:
+          us: {Ada: {level: 5, slots_3: 0/2, features: [magical_cunning]}}
+        then: [{run: roll_for_order, inputs: {who: Ada}}]
+        dice: [10]
+        expect: {Ada.slots_3: 1}
 
   agonizing_blast:
     label: Agonizing Blast

@@ -37,24 +37,24 @@ options:
     min: 1
     default: 10
     assumption: true
-    label: feet of a cone or cube for each foe caught
+    label: feet of cone or cube per foe
   sphere_feet:
     type: integer
     min: 1
     default: 5
     assumption: true
-    label: feet of radius for each foe caught
+    label: feet of radius per foe
   line_feet:
     type: integer
     min: 1
     default: 40
     assumption: true
-    label: feet of a line for each foe caught
+    label: feet of line per foe
   ranks_hold:
     type: boolean
     default: true
     assumption: true
-    label: the front rank keeps melee from the back
+    label: the front rank shields the back
 
 tables:
   weapons:
@@ -126,6 +126,18 @@ functions:
     description: The character and their allies, standing or fallen.
     inputs: {who: character}
     formula: "[who] + allies(who)"
+  needs_healing:
+    description: Has fallen, or is Bloodied while the party patches itself up.
+    inputs: {who: character}
+    formula: who.hp == 0 or (has(who, being_tended) and is_bloodied(who))
+  counts_as:
+    description: The game's own name for a condition, which is what one can be immune to.
+    inputs: {condition: affliction}
+    formula: frightened if condition == fleeing else charmed if condition == entranced else condition
+  greatest:
+    description: Those who are worth the most XP.
+    inputs: {group: {type: list, of: character}}
+    formula: "[each for each in group if each.xp == highest_by(group, xp).xp]"
   total_hp:
     inputs: {group: {type: list, of: character}}
     formula: sum([each.hp for each in group])
@@ -172,6 +184,8 @@ events:
     description: An hour's rest.
   long_rest:
     description: A night's rest.
+  patch_up:
+    description: A few minutes in which spells, potions and features heal the Bloodied.
   restock:
     description: A visit to the shops, which replaces potions.
 
@@ -216,6 +230,12 @@ sheet:
     one_of: [front, back]
     default: front
     description: Melee reaches the back rank only once the front is down.
+  tactics:
+    one_of: [first_foe, weakest_foe, greatest_foe, random_foe]
+    default: first_foe
+    advanced: true
+    description: Whom the character attacks when the rules play their turn. The weakest has the fewest Hit Points, and the greatest the most XP.
+  spell_slots: {type: amount, advanced: true, description: Only the illustrations of fifth-edition use these.}
   flies: {type: flag, advanced: true, description: Flies over the front rank.}
   skulks: {type: flag, advanced: true, description: Slips past the front rank.}
   actions: {type: integer, default: 1, refills: [turn_start, combat_end], advanced: true}
@@ -262,6 +282,9 @@ conditions:
     description: The next attack roll against the character has Advantage.
     counted_on: source
     ends_on: [combat_end]
+  being_tended:
+    advanced: true
+    description: Is healed by any friend who can, for as long as they are Bloodied.
   drained:
     description: Has a lower Hit Point maximum until a Long Rest.
     stacking: stack
@@ -359,7 +382,7 @@ features:
         self.bonus_actions: 1 if takes == bonus_action else 0
       targets: friends(self)
       aim: sorted_by([each for each in targets if each == self or each.hp == 0], hp)
-      wise: target.hp * 4 <= target.max_hp
+      wise: target.hp * 4 <= target.max_hp or needs_healing(target)
       steps:
         - call: heal
           with: {amount: healing}
@@ -460,6 +483,9 @@ changes:
           weakest_foe:
             - set:
                 target: lowest_by(choices, hp)
+          greatest_foe:
+            - set:
+                target: lowest_by(greatest(choices), hp)
           random_foe:
             - set:
                 target: pick(choices)
@@ -532,7 +558,13 @@ procedures:
           them: {Bo: {hp: 12}, Cy: {hp: 5, rank: back}}
         inputs: {who: Ada}
         expect: {target: Bo}
-      - name: Wings do not
+      - name: The greatest foe is the one with the most XP
+        sides:
+          us: {Ada: {tactics: greatest_foe}}
+          them: {Bo: {hp: 5, xp: 25}, Cy: {hp: 60, xp: 450}, Di: {hp: 40, xp: 450}}
+        inputs: {who: Ada}
+        expect: {target: Di}
+      - name: Wings pass the front rank
         sides:
           us: {Ada: {tactics: weakest_foe, flies: true}}
           them: {Bo: {hp: 12}, Cy: {hp: 5, rank: back}}
@@ -779,12 +811,12 @@ procedures:
       - stop: target.dead
       - id: immunity
         set:
-          immune: condition in target.condition_immunities
+          immune: counts_as(condition) in target.condition_immunities
         explain: false
       - if: immune
         explain: false
         then:
-          - say: "{target} cannot be {condition}."
+          - say: "{target} cannot be {counts_as(condition)}."
           - stop: true
       - id: timer
         call: keep_time

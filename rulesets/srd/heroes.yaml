@@ -6,16 +6,17 @@ extends: srd/class-features.yaml
 
 tables:
   classes:
-    description: What each class starts with. The scores are the standard array, with 1 added to three of them.
+    description: What each class starts with. The scores are the standard array, with a background's 3 points.
     columns:
       hit_die: {type: integer, default: 8}
       scores: {type: list, of: integer, default: [10, 10, 10, 10, 10, 10], description: "Strength, Dexterity, Constitution, Intelligence, Wisdom and Charisma."}
       prime: {type: ability, default: str, description: The score that is raised.}
-      raised_at: {type: list, of: integer, default: [], description: The levels at which it goes up by 2.}
+      raised_at: {type: list, of: integer, default: [], description: "The levels at which it goes up by 2. Once it is 20, Constitution does."}
       saves: {type: list, of: ability, default: []}
-      armour: {type: list, of: integer, default: [10, 10], description: "Armour Class before Dexterity, with any shield and Fighting Style: at first, and from level 5."}
+      armour: {type: list, of: integer, default: [10, 10], description: "Armour Class before Dexterity, with any shield: at first, and from level 5."}
       dex_cap: {type: integer, default: 9, description: The most that Dexterity adds to it.}
       unarmoured: {type: ability, optional: true, description: A second modifier that is added to it.}
+      defense_at: {type: integer, optional: true, description: The level from which the Defense style adds 1 more.}
       extra_attack: flag
       magic: {one_of: [no_magic, half, full, pact], default: no_magic}
       casts_with: {type: ability, default: wis}
@@ -54,9 +55,10 @@ tables:
       fighter:
         hit_die: 10
         scores: [16, 14, 14, 8, 13, 10]
-        raised_at: [4, 6]
+        raised_at: [4, 6, 8]
         saves: [str, con]
-        armour: [17, 18]
+        armour: [16, 17]
+        defense_at: 1
         dex_cap: 0
         extra_attack: true
       monk:
@@ -71,7 +73,8 @@ tables:
         scores: [16, 10, 14, 8, 13, 14]
         raised_at: [4, 8]
         saves: [wis, cha]
-        armour: [18, 20]
+        armour: [18, 19]
+        defense_at: 2
         dex_cap: 0
         extra_attack: true
         magic: half
@@ -88,7 +91,7 @@ tables:
       rogue:
         scores: [8, 16, 14, 13, 14, 10]
         prime: dex
-        raised_at: [4, 8]
+        raised_at: [4, 8, 10]
         saves: [dex, int]
         armour: [11, 12]
       sorcerer:
@@ -133,9 +136,14 @@ functions:
     description: Draconic Resilience gives a sorcerer a Hit Point for each level, and Charisma to Armour Class.
     inputs: {who: character}
     formula: who.class == sorcerer and level(who) >= 3
+  improvements:
+    inputs: {who: character}
+    formula: len([at for at in who.class.raised_at if at <= level(who)])
   class_score:
     inputs: {who: character, ability: ability, place: integer}
-    formula: who.class.scores[place] + (2 * len([at for at in who.class.raised_at if at <= level(who)]) if ability == who.class.prime else 0)
+    formula: >
+      who.class.scores[place]
+      + 2 * (min(2, improvements(who)) if ability == who.class.prime else max(0, improvements(who) - 2) if ability == con else 0)
   class_save:
     inputs: {who: character, ability: ability}
     formula: modifier(who.scores[ability]) + (who.proficiency if ability in who.class.saves else 0)
@@ -148,6 +156,7 @@ functions:
     formula: >
       who.class.armour[1 if level(who) >= 5 else 0] + min(modifier(who.scores.dex), who.class.dex_cap)
       + (modifier(who.scores[who.class.unarmoured]) if who.class.unarmoured != none else 0)
+      + (1 if who.class.defense_at != none and level(who) >= who.class.defense_at else 0)
       + (modifier(who.scores.cha) if is_dragon_blooded(who) else 0)
   class_damage_bonus:
     inputs: {who: character}
@@ -176,6 +185,10 @@ sheet:
     min: 0
     label: Armour Class
     default_from: class_ac(self)
+  rank:
+    one_of: [front, back]
+    description: Melee reaches the back rank only once the front is down.
+    default_from: back if self.weapon.ranged else front
   attack_bonus:
     type: integer
     default_from: self.proficiency + class_damage_bonus(self) + archery(self) if is_hero(self) else 0
@@ -307,7 +320,8 @@ characters:
       starry_wisp: {}
       attack_action: {}
       cutting_words: {needs: {level: 3}}
-    left_out: [Countercharm (level 7)]
+    left_out:
+      - Countercharm: {needs: {level: 7}}
 
   cleric:
     description: Life Domain, with a mace and a shield.
@@ -332,6 +346,8 @@ characters:
       guiding_bolt: {}
       sacred_flame: {}
       attack_action: {}
+      cure_wounds: {}
+      hold_person: {needs: {level: 3}}
       channel_divinity: {needs: {level: 2}}
       disciple_of_life: {needs: {level: 3}}
       blessed_healer: {needs: {level: 6}}
@@ -350,6 +366,7 @@ characters:
       healing_word: {}
       potions: {needs: {level: 2}}
       cone_of_cold: {needs: {level: 9}}
+      Fireball of the Land: {is: fireball, uses: 1, needs: {level: 6}}
       fireball: {needs: {level: 5}}
       blight: {needs: {level: 7}}
       moonbeam: {needs: {level: 3}}
@@ -364,7 +381,9 @@ characters:
       potent_spellcasting: {needs: {level: 7}}
       Fire Ward: {is: inured, needs: {level: 10}}
       Poison Ward: {is: unshaken, against: poisoned, needs: {level: 10}}
-    left_out: [Wild Shape's beast forms (level 2), Natural Recovery's free spell (level 6)]
+    left_out:
+      - Wild Shape's beast forms: {needs: {level: 2}}
+      - Wild Resurgence: {needs: {level: 5}}
 
   fighter:
     description: Champion, with a greatsword and the Defense style.
@@ -383,7 +402,8 @@ characters:
       great_weapon_fighting: {needs: {level: 7}}
       indomitable: {needs: {level: 9}}
       heroic_warrior: {needs: {level: 10}}
-    left_out: [a feat (level 8)]
+    left_out:
+      - Tactical Master: {needs: {level: 9}}
 
   monk:
     description: Warrior of the Open Hand, with a quarterstaff in both hands.
@@ -402,7 +422,9 @@ characters:
       stunning_strike: {needs: {level: 5}}
       evasion: {needs: {level: 7}}
       self_restoration: {needs: {level: 10}}
-    left_out: [Patient Defense (level 2)]
+    left_out:
+      - Patient Defense: {needs: {level: 2}}
+      - turning a deflected blow on a foe: {needs: {level: 3}}
 
   paladin:
     description: Oath of Devotion, with a longsword, a shield and the Defense style.
@@ -413,6 +435,7 @@ characters:
     features:
       lay_on_hands: {}
       potions: {needs: {level: 2}}
+      cure_wounds: {}
       sacred_weapon: {needs: {level: 3}}
       attack_action: {}
       divine_smite: {uses: 1, needs: {level: 2}}
@@ -421,14 +444,15 @@ characters:
       aura_of_protection: {needs: {level: 6}}
       Aura of Devotion: {is: unshaken, against: charmed, is_aura: true, needs: {level: 7}}
       Aura of Courage: {is: unshaken, against: frightened, is_aura: true, needs: {level: 10}}
-    left_out: [Faithful Steed (level 5), Abjure Foes (level 9)]
+    left_out:
+      - Faithful Steed: {needs: {level: 5}}
+      - Abjure Foes: {needs: {level: 9}}
 
   ranger:
     description: Hunter, with a longbow and the Archery style.
     class: ranger
     level: 1
     weapon: longbow
-    rank: back
     tactics: weakest_foe
     features:
       potions: {needs: {level: 2}}
@@ -438,14 +462,14 @@ characters:
       weapon_mastery: {}
       colossus_slayer: {needs: {level: 3}}
       multiattack_defense: {needs: {level: 7}}
-    left_out: [Tireless (level 10)]
+    left_out:
+      - Tireless: {needs: {level: 10}}
 
   rogue:
     description: Thief, with a shortbow.
     class: rogue
     level: 1
     weapon: shortbow
-    rank: back
     tactics: weakest_foe
     features:
       potions: {needs: {level: 2}}
@@ -455,7 +479,9 @@ characters:
       weapon_mastery: {}
       uncanny_dodge: {needs: {level: 5}}
       evasion: {needs: {level: 7}}
-    left_out: [hiding, Cunning Strike (level 5), a feat (level 10)]
+    left_out:
+      - hiding
+      - Cunning Strike: {needs: {level: 5}}
 
   sorcerer:
     description: Draconic Sorcery, of a fire dragon.
@@ -478,9 +504,12 @@ characters:
       ray_of_frost: {}
       attack_action: {}
       shield: {}
+      sorcerous_restoration: {needs: {level: 5}}
       elemental_affinity: {needs: {level: 6}}
       Fire Resistance: {is: inured, needs: {level: 6}}
-    left_out: [Metamagic (level 2), Sorcerous Restoration (level 5)]
+    left_out:
+      - Metamagic: {needs: {level: 2}}
+      - Sorcery Incarnate: {needs: {level: 7}}
 
   warlock:
     description: Fiend Patron, with Agonizing Blast.
@@ -497,14 +526,15 @@ characters:
       attack_action: {}
       hellish_rebuke: {}
       pact_magic: {}
+      magical_cunning: {needs: {level: 2}}
       agonizing_blast: {needs: {level: 2}}
       dark_ones_blessing: {needs: {level: 3}}
       dark_ones_own_luck: {needs: {level: 6}}
       Fiendish Resilience: {is: inured, needs: {level: 10}}
-    left_out: [other invocations, Magical Cunning (level 2)]
+    left_out: [invocations other than Agonizing Blast]
 
   wizard:
-    description: Evoker. Give 3 more Armour Class and one slot fewer for Mage Armor.
+    description: Evoker. For Mage Armor, give an Armour Class of 15 and one slot fewer.
     class: wizard
     level: 1
     weapon: dagger
@@ -526,4 +556,5 @@ characters:
       Arcane Recovery: {is: slot_recovery}
       potent_cantrip: {needs: {level: 3}}
       empowered_evocation: {needs: {level: 10}}
-    left_out: [Counterspell (level 5)]
+    left_out:
+      - Counterspell: {needs: {level: 5}}

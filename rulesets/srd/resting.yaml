@@ -8,6 +8,12 @@ sheet:
   hit_die: {type: integer, default: 8, label: Hit Die, advanced: true, description: How many sides it has.}
   hit_dice: {type: integer, min: 0, default_from: self.level or 0, refills: long_rest, label: Hit Dice, advanced: true}
 
+functions:
+  free_to_help:
+    description: The character and their allies, as far as they are up and have no one left to fight.
+    inputs: {who: character}
+    formula: "[each for each in friends(who) if can_act(each) and len(foes(each)) == 0]"
+
 fight:
   after: after_fight
 
@@ -20,6 +26,9 @@ triggers:
       explain: false
       do:
         - remove: condition
+  patch_up:
+    - call: get_patched_up
+      with: {who: self}
   short_rest:
     - call: take_short_rest
       with: {who: self}
@@ -38,7 +47,7 @@ procedures:
         explain: false
         do:
           - id: help
-            for_each: "[ally for ally in allies(who) if can_act(ally) and len(foes(ally)) == 0]"
+            for_each: free_to_help(who)
             as: helper
             explain: false
             do:
@@ -68,13 +77,13 @@ procedures:
         expect: {who.dead: true}
 
   tend:
-    description: A round spent on someone who is down, with a healing feature or else with first aid.
+    description: A round spent on someone who needs healing, with a healing feature or else with first aid.
     advanced: true
     inputs:
       helper: {type: character, description: Who helps.}
-      target: {type: character, friendly: true, description: Who is down.}
+      target: {type: character, friendly: true, description: Who is helped.}
     steps:
-      - stop: target.hp > 0
+      - stop: not needs_healing(target)
         explain: false
       - set:
           helper.actions: full(helper.actions)
@@ -88,6 +97,27 @@ procedures:
         if: has(target, dying) and 1d20 + modifier(helper.scores.wis) + helper.d20_modifier >= 10
         then:
           - call: stabilize
+
+  get_patched_up:
+    description: Someone who is Bloodied uses their own healing, and then their friends', until they are Bloodied no longer.
+    inputs:
+      who: {type: character, description: Who may be hurt.}
+    steps:
+      - stop: who.dead or not is_bloodied(who)
+        explain: false
+      - apply: being_tended
+        to: who
+      - for_each: free_to_help(who)
+        as: helper
+        explain: false
+        do:
+          - repeat: 4
+            explain: false
+            do:
+              - call: tend
+                with: {target: who}
+      - remove: being_tended
+        from: who
 
   take_short_rest:
     description: Spends Hit Dice for as long as little of a die would be wasted.
@@ -161,6 +191,12 @@ procedures:
             from: who
 
 examples:
+  - name: Two potions of three are enough
+    sides:
+      us: {Ada: {hp: 8, max_hp: 30, features: {potions: {doses: 3}}}}
+    then: [{event: patch_up}]
+    dice: [1, 1, 1, 1]
+    expect: {Ada.hp: 16, Ada.potions.doses: 1, Ada.conditions: []}
   - name: The stable wake for a Short Rest
     characters:
       Ada: {hp: 0, max_hp: 20, hit_dice: 1, conditions: [stable]}

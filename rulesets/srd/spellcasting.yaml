@@ -292,7 +292,7 @@ features:
       up_to: count
       aim: sorted_by([each for each in targets if each.hp < each.max_hp], hp)
       wise: >
-        timely(self, takes) and (count([each.hp for each in targets], 0) >= min(count, 2)
+        timely(self, takes) and (count([needs_healing(each) for each in targets], true) >= min(count, 2)
         or (self.spending != never and count([is_bloodied(each) for each in targets], true) >= 3))
       steps:
         - call: cast_spell
@@ -396,14 +396,17 @@ procedures:
                 explain: false
                 then:
                   - ask: With a slot of level {join(choices, ' or ')}?
-                    as: slot
+                    as: spell_slot
                     who: caster
                     type: integer
                     default: slot
-                  - require: slot in choices
+                  - require: spell_slot in choices
                     message: "{caster} can cast it with a slot of level {join(choices, ' or ')}."
+                  - set:
+                      slot: spell_slot
+                    explain: false
               - set:
-                  caster.slot_spent: takes != reaction
+                  caster.slot_spent: caster.slot_spent or takes != reaction
                 explain: false
               - call: change_slots
                 with: {who: caster, level: slot, change: -1}

@@ -243,7 +243,7 @@ features:
         after: damage
         when: not spell and not weapon.ranged and can_cast(self, level, uses, at_will)
         cost: {self.bonus_actions: 1}
-        ask: Smite?
+        ask: Cast Divine Smite?
         wise: target.hp > sum([part.amount for part in rolls]) and is_worth_a_slot(self, level, target.hp * (2 if critical else 1))
         steps:
           - call: cast_spell
@@ -330,7 +330,7 @@ features:
     label: Hellish Rebuke
     like: spell
     description: Fire, for whoever has just hit the caster.
-    with: {spell_level: 1, takes: reaction}
+    with: {spell_level: 1, takes: reaction, grows: true}
     changes:
       - in: use_weapon
         self: target
@@ -397,7 +397,7 @@ features:
   ice_knife:
     label: Ice Knife
     like: attack_spell
-    description: A shard of ice, which bursts on its target whether or not it hits.
+    description: A shard of ice, which bursts whether or not it hits. The burst catches its target alone.
     with: {spell_level: 1, damage: 1d10, damage_type: piercing}
     changes:
       - in: ice_knife

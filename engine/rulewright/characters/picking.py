@@ -88,12 +88,40 @@ def _lay(
         if old is None or old.feature != feature.name:
             plain = not kinds or folded(called) == folded(feature.name)
             old = Picked(old.called if old else feature.name if plain else str(called), feature.name)
-        details, needs = under(details, "needs")
-        numbers = {name: Field(NUMBER) for name, each in rules.sheet.items() if each.type.kind in ("integer", "number")}
+        # Whoever names a feature and no more means it to be had, whatever it needed before.
+        details, needs = _with_needs(rules, old.called, old.needs if details or kinds else NO_FIELDS, details)
         among[folded(old.called if among is new else called)] = old._replace(
-            values=form_of(feature, f"{whose}'s {old.called}").changed(old.values, details),
-            needs=with_changes(numbers, old.needs, dict(needs), f"for {old.called}'s needs, the sheet", "number"),
+            values=form_of(feature, f"{whose}'s {old.called}").changed(old.values, details), needs=needs
         )
+
+
+def _with_needs(
+    rules: CharacterRules, called: str, old: Record, details: Mapping[Any, Any]
+) -> tuple[Mapping[Any, Any], Record]:
+    """The other details, and the old needs with those among them."""
+    rest, needs = under(details, "needs")
+    numbers = {name: Field(NUMBER) for name, each in rules.sheet.items() if each.type.kind in ("integer", "number")}
+    return rest, with_changes(numbers, old, dict(needs), f"for {called}'s needs, the sheet", "number")
+
+
+def without_needs(rules: CharacterRules, left_out: Any) -> tuple[Any, tuple[Record, ...]]:
+    """Splits a list in which an entry may be `Name: {needs: {level: 9}}` into its texts and their needs."""
+    if not (isinstance(left_out, list | tuple) and any(isinstance(each, Mapping) for each in left_out)):
+        return left_out, ()
+    texts, needs = [], []
+    for entry in left_out:
+        for text, details in entry.items() if isinstance(entry, Mapping) else [(entry, {})]:
+            with at(text):
+                if not isinstance(details, Mapping) or details.keys() - {"needs"}:
+                    hint = "put quotes around a text that has a colon; or follow it with {needs: {FIELD: NUMBER}}"
+                    raise Fault(f"what is left out, {quoted(text)}, can have only needs", hint)
+                texts.append(text)
+                needs.append(_with_needs(rules, text, NO_FIELDS, details)[1])
+    return texts, tuple(needs)
+
+
+def meets(alone: Cast, who: Who, needs: Record) -> bool:
+    return all((base_value(alone, who, name) or 0) >= least for name, least in needs.items())
 
 
 def _details(called: str, value: Any) -> Mapping[Any, Any] | None:
@@ -147,7 +175,7 @@ def instances(alone: Cast, who: Who, picks: Sequence[Picked]) -> list[Instance]:
 
     made = []
     for each in picks:
-        if all((base_value(alone, who, name) or 0) >= least for name, least in each.needs.items()):
+        if meets(alone, who, each.needs):
             feature = alone.rules.features[each.feature]
             form = form_of(feature, f"{who}'s {each.called}")
             fields = form.completed(each.values, work_out)

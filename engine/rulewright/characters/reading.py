@@ -1,6 +1,7 @@
 """Characters as callers and files give them."""
 
 from collections.abc import Iterable, Mapping
+from itertools import compress
 from typing import Any
 
 from rulewright.language.fields import TEXT, Field, Type
@@ -17,7 +18,7 @@ from .given import PlacedFault as PlacedFault
 from .given import at as at
 from .given import is_blank as is_blank
 from .given import with_changes as with_changes
-from .picking import check_whole, instances, picks_of, with_picked
+from .picking import check_whole, instances, meets, picks_of, with_picked, without_needs
 from .state import NO_FIELDS, REFILLS, Cast, Character, CharacterRules, Clock, Instance, Stock, Values
 from .time import read_rounds
 
@@ -136,6 +137,9 @@ def _changed(rules: CharacterRules, name: str, old: Stock, given: Mapping[Any, A
     values, later, refills_to = _form(rules, name).changed(Values(old.values, old.later, old.refills_to), rest)
     new = old._replace(values=values, later=later, refills_to=refills_to, features=features)
     with at(extra.get("left_out")):
+        if "left_out" in extra:
+            extra["left_out"], needs = without_needs(rules, extra["left_out"])
+            new = new._replace(left_out_needs=needs)
         return new._replace(**read_some(extra, _NOTES, name, "key")) if extra else new
 
 
@@ -164,7 +168,10 @@ def made_from(rules: CharacterRules, name: str, stock: Stock) -> Character:
     own = [Instance(REFILLS, 0, Record(form.full(values, sheet)))] if rules.refills else []
     own += instances(alone(sheet), who, stock.features) if stock.features else ()
     held = (*(each._replace(number=place - len(own)) for place, each in enumerate(own)), *stock.conditions)
-    return Character(Record(sheet), held, stock.side, stock.left_out, stock.arrives if stock.arrives != 1 else None)
+    left_out = stock.left_out
+    if stock.left_out_needs:
+        left_out = tuple(compress(left_out, (meets(alone(sheet), who, needs) for needs in stock.left_out_needs)))
+    return Character(Record(sheet), held, stock.side, left_out, stock.arrives if stock.arrives != 1 else None)
 
 
 def _read_conditions(rules: CharacterRules, name: str, listing: Any, old: tuple[Instance, ...]) -> tuple[Instance, ...]:

@@ -173,6 +173,8 @@ class Stock(NamedTuple):
     refills_to: Record = NO_FIELDS
     left_out: tuple[str, ...] = ()
     arrives: int | None = None
+    left_out_needs: tuple[Record, ...] = ()
+    """For each of `left_out`, as a feature's `needs`; or nothing, if they all hold for everyone."""
 
 
 class Health(NamedTuple):
