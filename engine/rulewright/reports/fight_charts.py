@@ -11,9 +11,9 @@ from rulewright.language.problems import shorten
 from rulewright.language.values import as_text
 
 from . import advice as advising
+from .fight_footnotes import method
 from .fight_tables import groups, heat_maps
 from .fight_words import in_words, outcomes, percent, succeeds
-from .fights import method
 from .svg import heat_chart, picture, text
 
 _WIDTH, _MARGIN, _ROW = 720, 20, 22
@@ -25,8 +25,8 @@ _FAINT = 'fill="#555"'
 
 def chart(study: Study, title: str) -> str:
     if study.across:
-        return heat_chart(heat_maps(study), title, method(study))
-    return _framed(title, method(study)[0], *(_sweep if study.vary else _day if study.is_day else _single)(study))
+        return heat_chart(heat_maps(study), title, [method(study)])
+    return _framed(title, method(study), *(_sweep if study.vary else _day if study.is_day else _single)(study))
 
 
 def advice_chart(advice: Choices, title: str) -> str:
@@ -183,7 +183,7 @@ def _harm(odds: FightOdds, top: int) -> tuple[list[str], int]:
 
 def _out(study: Study, every: Sequence[FightOdds], top: int) -> tuple[list[str], int]:
     paler = f" (paler: {shorten(study.rulesets[-1], 22)})" if len(every) > 1 else ""
-    parts = [text(_MARGIN, top, f"Out by the end{paler}", 'font-size="14" font-weight="bold"')]
+    parts = [text(_MARGIN, top, f"Down at the end{paler}", 'font-size="14" font-weight="bold"')]
     each = max(1, _MOST_CHARACTERS // len(study.sides))
     rows = [(name, number) for number, names in enumerate(study.sides.values()) for name in names[:each]]
     for row, (name, number) in enumerate(rows):

@@ -1,7 +1,7 @@
 """A fight's odds as tables, for a terminal, a page or a spreadsheet."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import compress, groupby
 from statistics import fmean
 from typing import NamedTuple
 
@@ -15,6 +15,8 @@ from .escaping import csv_text
 from .fight_words import decimals_of, heading_of, outcomes, percent, succeeds, with_interval, with_margin
 from .heat_maps import HeatMap, heat_map
 
+_DOINGS = ("deals", "takes", "heals", "falls", "out for good")
+
 
 class Table(NamedTuple):
     title: str
@@ -22,6 +24,8 @@ class Table(NamedTuple):
     rows: list[list[str]]
     bars: Sequence[float] = ()
     """A chance to draw beside each row."""
+    ends_in_words: bool = False
+    """The last column holds no figures to line up."""
 
 
 def who_wins(study: Study) -> list[Table]:
@@ -85,32 +89,38 @@ def groups(odds: FightOdds) -> dict[str, list[str]]:
 
 
 def who_did_what(every: Sequence[FightOdds]) -> Table | None:
-    """Of two sets of odds, each cell has both figures."""
+    """Of two sets of odds, each cell has both figures. Where whoever falls is out for good, one column says so."""
     every = [odds for odds in every if odds.characters]
     if not every:
         return None
+    has_health = every[0].doings.has_health
     has_healing = any(each["healed"] for odds in every for each in odds.characters.values())
-    keys = ["dealt", "taken", *["healed"] * has_healing] if every[0].doings.has_health else []
-    columns = {"dealt": "deals", "taken": "takes", "healed": "heals", "fell": "falls", "gone": "out for good"}
-    found = [{label: _doings(odds, names, keys) for label, names in groups(odds).items()} for odds in every]
+    shown = has_health, has_health, has_healing, any(odds.can_rise for odds in every), True
+    found = [{label: _doings(odds, names) for label, names in groups(odds).items()} for odds in every]
     rows = []
     for label in {label: None for each in found for label in each}:
-        figures = [each.get(label, ["-"] * (len(keys) + 3)) for each in found]
-        rows.append([label, *(" → ".join(dict.fromkeys(cell)) for cell in zip(*figures, strict=True))])
-    header = ["in an average fight", *(columns[key] for key in (*keys, "fell", "gone")), "spends"]
-    width = len(header) - (len(every) > 1 or not any(row[-1] for row in rows))
-    return Table("", header[:width], [row[:width] for row in rows])
+        figures = zip(*(each.get(label, ["-"] * len(shown)) for each in found), strict=True)
+        rows.append([label, *(" → ".join(dict.fromkeys(cell)) for cell in compress(figures, shown))])
+    return Table("", ["in an average fight", *compress(_DOINGS, shown)], rows)
 
 
-def _doings(odds: FightOdds, names: list[str], keys: list[str]) -> list[str]:
+def _doings(odds: FightOdds, names: list[str]) -> list[str]:
     every = [odds.characters[name] for name in names]
-    means = {key: fmean(each[key] for each in every) for key in ("dealt", "taken", "healed")}
-    spent = {label: fmean(each["spent"].get(key, 0) for each in every) for key, label in odds.doings.labels.items()}
-    return [
-        *(f"{means[key]:.1f}" for key in keys),
-        *(percent(fmean(each[key]["chance"] for each in every)) for key in ("fell", "gone")),
-        ", ".join(f"{label} {amount:.1f}" for label, amount in spent.items() if amount >= 0.05),
-    ]
+    means = (fmean(each[key] for each in every) for key in ("dealt", "taken", "healed"))
+    fell, gone = (fmean(each[key]["chance"] for each in every) for key in ("fell", "gone"))
+    # In a solved fight only the second is exact, and no one goes without falling.
+    return [*(f"{each:.1f}" for each in means), percent(max(fell, gone)), percent(gone)]
+
+
+def spending(odds: FightOdds) -> Table | None:
+    """The most first, and nothing that is spent in fewer than one fight of twenty."""
+    rows = []
+    for who, names in groups(odds).items() if odds.characters else ():
+        spent = [odds.characters[name]["spent"] for name in names]
+        means = {label: fmean(each.get(key, 0) for each in spent) for key, label in odds.doings.labels.items()}
+        labels = sorted((each for each in means if means[each] >= 0.05), key=lambda each: -means[each])
+        rows += [[who, ", ".join(f"{each} {means[each]:.1f}" for each in labels)]] if labels else []
+    return Table("", ["", "spends"], rows, ends_in_words=True) if rows else None
 
 
 def fights_of(day: DayOdds, title: str = "") -> Table:
@@ -122,7 +132,8 @@ def fights_of(day: DayOdds, title: str = "") -> Table:
         else:
             won, worn = with_interval(odds, odds.wins[day.side]), _worn(start, day)
             rows.append([f"{number}. {foes}", percent(reached), won, f"{odds.mean_rounds:.1f}", worn])
-    return Table(title, ["fight", "reached", "won, if reached", "rounds", "they start it with"], rows)
+    header = ["fight", "reached", "won, if reached", "rounds", "they start it with"]
+    return Table(title, header, rows, ends_in_words=True)
 
 
 def _worn(start: DayWear, day: DayOdds) -> str:

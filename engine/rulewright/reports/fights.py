@@ -2,54 +2,45 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from rulewright.analysis.fights.naming import stem
 from rulewright.analysis.fights.results import DayOdds, FightOdds, mean_of, usual_range
 from rulewright.analysis.fights.shapes import FightWords
 from rulewright.analysis.fights.studies import Case, Found, Study, Target
-from rulewright.language.problems import counted, listed, shorten
+from rulewright.language.problems import counted, listed
 from rulewright.language.values import as_answer, as_text, is_number
 
-from .fight_tables import Table, fights_of, who_did_what, who_wins
-from .fight_words import (
-    decimals_of,
-    doing,
-    named,
-    percent,
-    setting,
-    setting_of,
-    succeeds,
-    with_interval,
-)
+from .fight_footnotes import footnotes
+from .fight_tables import Table, fights_of, spending, who_did_what, who_wins
+from .fight_words import decimals_of, doing, named, percent, setting, setting_of, succeeds, with_interval
 
 _MOST_NAMED = 4
 _MOST_VALUES = 8
+_NEARLY_EVEN = 0.2
+"""A lead of 60% to 40%."""
 
 Block = Table | list[str]
 
 
 def blocks(study: Study, flags: bool = True) -> list[Block]:
     """Tables and paragraphs. With `flags`, it says what to type next."""
-    every, first = study.all_odds, study.cases[0].odds[0]
-    is_plain = len(every) == 1 and not study.vary
+    every, ends = study.all_odds, list(_ends(study))
     fights = [each for each in every if isinstance(each, FightOdds)]
+    days = [each for each in every if isinstance(each, DayOdds)]
+    found: list[Block | None]
     if fights and all(each.is_over for each in fights):
-        return [*who_wins(study), ["The fight is already over.", *(_at_the_end(fights[0], "") if is_plain else ())]]
-    found: list[Block | None] = [] if is_plain and fights else [headlines(study, flags)]
-    found += [] if is_plain and not fights else who_wins(study)
-    if is_plain and fights:
-        found += [[*_length(fights[0]), *_losses(fights[0]), *_at_the_end(fights[0], "")], who_did_what(fights)]
-    elif not study.vary:
-        labels = study.rulesets if len(every) > 1 else [""]
-        found += [fights_of(*each) for each in zip(every, labels, strict=True) if isinstance(each[0], DayOdds)]  # type: ignore[arg-type]
-        found.append(who_did_what(fights))
-    rest = [] if is_plain and fights else list(_ends(study))
-    if is_plain:
-        rest += _day(first) if isinstance(first, DayOdds) else _questions(first)
-    rest += [*_assumed(study), *_caveats(study, flags), *method(study)]
-    rest += _to_watch(fights[0]) if flags and is_plain and fights else ()
-    return [each for each in (*found, rest) if each]
+        return [*who_wins(study), ["The fight is already over.", *ends]]
+    if study.is_plain and fights:
+        found = [*who_wins(study), [_length(fights[0]), *_losses(fights[0]), *ends]]
+        found += [who_did_what(fights), spending(fights[0])]
+    elif study.is_plain:
+        found = [headlines(study, flags), fights_of(days[0]), [*_gone(days[0]), *ends]]
+    else:
+        found = [headlines(study, flags), *who_wins(study)]
+        found += [] if study.vary else [*map(fights_of, days, study.rulesets), who_did_what(fights)]
+        found.append(ends)
+    return [each for each in (*found, list(footnotes(study, flags))) if each]
 
 
 def as_json(study: Study) -> FightWords:
@@ -137,46 +128,49 @@ def _lead(odds: Found, side: str) -> float:
 
 
 def _evenness(study: Study) -> Iterator[str]:
+    """Only where numbers are swept: among words, the best and the worst are what matters."""
     side = next(iter(study.sides))
-    for at, label in enumerate(study.rulesets):
+    for at, label in enumerate(study.rulesets) if all(is_number(case.value) for case in study.cases) else ():
         cases = [case for case in study.cases if study.is_day or sum(case.odds[at].wins.values()) > 0]
         leads = [_lead(case.odds[at], side) for case in cases]
         start = "It" if len(study.rulesets) == 1 else "As it is, it" if label == "as it is" else f"Under {label} it"
         if len(leads) < 2 or max(leads) - min(leads) < 1e-9:
             continue
         nearest = min(range(len(leads)), key=lambda number: abs(leads[number]))
-        if min(leads) <= 0 <= max(leads) or abs(leads[nearest]) < 0.1:
+        tips = [pair for pair in pairwise(range(len(leads))) if leads[pair[0]] * leads[pair[1]] < 0]
+        if abs(leads[nearest]) <= _NEARLY_EVEN or (tips and study.across):
             yield f"{start} is most even with {setting(study, cases[nearest])}."
+        elif tips:
+            yield f"{start} tips between {' and '.join(cases[each].values[0] for each in tips[0])}."
         else:
             leaning = "with" if leads[0] > 0 else "against"
             yield f"{start} is never even in this range: the odds are always {leaning} {named(side, study.sides)}."
 
 
-def _length(odds: FightOdds) -> Iterator[str]:
+def _length(odds: FightOdds) -> str:
     if odds.undecided > 1 - 1e-9:
         hint = " Check that each can harm the other, and that out_when can come true." * (odds.round_limit >= 20)
-        yield f"No side wins within {counted(odds.round_limit, 'round')}.{hint}"
-        return
+        return f"No side wins within {counted(odds.round_limit, 'round')}.{hint}"
     low, usual, high = usual_range(odds.rounds, (0.05, 0.5, 0.95))
     most = f"{high} or more" if high == odds.round_limit and odds.undecided else high
     spread = f", and {low} to {most} in nine fights of ten" if low < high else ""
     more = " or more" if usual == odds.round_limit and odds.undecided else ""
-    yield f"It lasts {counted(usual, 'round')}{more}{spread}."
+    return f"It lasts {counted(usual, 'round')}{more}{spread}."
 
 
 def _losses(odds: FightOdds) -> Iterator[str]:
-    """Nothing in a duel, where whoever does not win is out."""
-    if len(odds.out) == 2 or not any(odds.out.values()):
+    """The cost to the first side. With no table of who did what, it names everyone, unless it is a duel."""
+    if not odds.characters:
+        if len(odds.out) > 2 and any(odds.out.values()):
+            names = [name for name, chance in odds.out.items() if name not in odds.already_out or chance < 1 - 1e-9]
+            parts = (part for _, copies in groupby(names, stem) for part in _out(odds, [*copies]))
+            yield f"Down at the end: {', '.join(parts)}."
         return
-    names = [name for name, chance in odds.out.items() if name not in odds.already_out or chance < 1 - 1e-9]
-    yield f"Out by the end: {', '.join(part for _, copies in groupby(names, stem) for part in _out(odds, [*copies]))}."
-    for side, members in odds.sides.items():
-        lost, already = odds.losses[side], len(odds.already_out.intersection(members))
-        text = f"{doing(side, odds.sides, 'lose', first=True)} {mean_of(lost):.1f} of {len(members)} on average"
-        if already:
-            yield f"{text}, counting {already} already out."
-        elif len(members) > 1:
-            yield f"{text}, and no one in {percent(lost[0])} of fights." if lost[0] >= 0.005 else f"{text}."
+    side, members = next(iter(odds.sides.items()))
+    if len(members) > 1:
+        who = "someone else" if odds.already_gone.intersection(members) else "someone"
+        chance = percent(odds.loses_anyone(side))
+        yield f"{doing(side, odds.sides, 'lose', first=True)} {who} for good in {chance} of fights."
 
 
 def _out(odds: FightOdds, names: list[str]) -> list[str]:
@@ -224,66 +218,6 @@ def _ends(study: Study) -> Iterator[str]:
                 yield from _at_the_end(each, f" of fight {number}{where}") if each.runs else ()
 
 
-def _day(day: DayOdds) -> Iterator[str]:
+def _gone(day: DayOdds) -> Iterator[str]:
     if any(day.gone.values()):
         yield f"Out for good by the day's end: {', '.join(f'{name} {percent(e)}' for name, e in day.gone.items())}."
-
-
-def _questions(odds: FightOdds) -> Iterator[str]:
-    if odds.doings.uncredited >= 0.05:
-        yield f"No one is credited with {odds.doings.uncredited:.1f} of the harm in an average fight."
-    for each in odds.doings.questions:
-        answers = [f"{as_answer(one['value']) or 'nothing'} in {percent(one['share'])}" for one in each["answers"]]
-        often = (
-            f"{each['asked']:.1f} times a fight" if each["asked"] >= 0.5 else f"once in {1 / each['asked']:.0f} fights"
-        )
-        how = listed(answers, most=5) if len(answers) > 1 else f"always {as_answer(each['answers'][0]['value'])}"
-        yield f"{each['name']} is asked {often}: {how}."
-
-
-def _assumed(study: Study) -> Iterator[str]:
-    values: dict[tuple[str, str], dict[str, None]] = defaultdict(dict)
-    lacking: dict[tuple[str, ...], dict[str, None]] = defaultdict(dict)
-    for odds in study.all_odds:
-        for each in odds.assumptions:
-            values[each["name"], each["label"]][as_answer(each["value"])] = None
-        for name, left_out in odds.left_out.items():
-            lacking[tuple(left_out)][stem(name)] = None
-    for (name, label), found in values.items():
-        chosen = f"{name}={listed(found, 'or', most=5)}"
-        yield f"Assumed: {chosen}." if label.lower() == name.replace("_", " ") else f"Assumed: {chosen} ({label})."
-    for parts, names in lacking.items():
-        yield f"Left out of {listed(names)}: {'; '.join(shorten(each.rstrip('.'), 200) for each in parts)}."
-
-
-def _caveats(study: Study, flags: bool) -> Iterator[str]:
-    every = [one for odds in study.all_odds for one in (odds.fights if isinstance(odds, DayOdds) else [odds])]
-    if every[0].first_turn:
-        yield f"It starts in {every[0].first_turn}'s turn, before they have acted."
-    if any(odds.undecided >= 0.005 for odds in every) and (len(every) > 1 or every[0].undecided < 1 - 1e-9):
-        limit, then = counted(every[0].round_limit, "round"), ", and ends the day" * study.is_day
-        yield f"A fight that is still going after {limit} is undecided{then}{' (see --rounds)' * flags}."
-
-
-def method(study: Study) -> list[str]:
-    every = study.all_odds
-    played = [odds for odds in every if odds.runs]
-    if not played:
-        doings = next((each.doings for each in every if isinstance(each, FightOdds) and each.characters), None)
-        if doings and not study.vary:
-            return [f"Solved exactly; but who did what is from {counted(doings.runs, 'fight')}, seed {doings.seed}."]
-        return ["Solved exactly."] if doings else ["Solved exactly, with no fights played."]
-    runs, each = max(odds.runs or 0 for odds in played), " for each figure" * (len(every) > 1)
-    margin = (
-        f", each within {50 * 1.96 / runs**0.5:.1f} points 95% of the time" if study.across else ", with 95% intervals"
-    )
-    solved = " A figure with none was solved exactly." * (len(played) < len(every) and not study.across)
-    return [f"{counted(runs, 'day' if study.is_day else 'fight')}{each}, seed {played[0].seed}{margin}.{solved}"]
-
-
-def _to_watch(odds: FightOdds) -> Iterator[str]:
-    numbers, seed = odds.doings.first_wins, odds.doings.seed
-    for side, number in list(numbers.items())[:_MOST_NAMED]:
-        yield f"To watch one that {doing(side, odds.sides, 'win')}: --watch {number} --seed {seed}"
-    if not numbers:
-        yield f"To watch one: --watch 1 --seed {seed}"

@@ -142,7 +142,7 @@ def test_a_features_field_can_be_swept():
     typed = outcome(fight({"features": {"Fire Breath": {"damage": "10d6"}}}))
     assert outcome(fight({}), vary="Dragon.fire_breath.damage=10d6") == typed != outcome(fight({}))
     assert outcome(fight({}), set="Dragon.fire_breath.damage+=8d6") == typed
-    assert "Left out of Dragon: flight." in study_fight(fight({}), runs=5).to_json()["summary"]
+    assert "Left out: of Dragon, flight." in study_fight(fight({}), runs=5).to_json()["summary"]
     assert study_fight(fight({}), runs=5).all_odds[0].to_json()["left_out"] == {"Dragon": ["flight"]}
 
 

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import xml.etree.ElementTree as xml
 
 import pytest
@@ -43,9 +44,10 @@ def test_a_small_fight_is_solved_and_runs_plays_it(files):
 
 @pytest.mark.parametrize("flags", ["", "--runs 50"])
 def test_the_fights_that_the_report_names_are_won_as_it_says(files, flags):
-    offers = [line for line in cli(f"fight duel.yaml {flags}").out.splitlines() if line.startswith("To watch")]
-    for side, line in zip(("heroes", "orcs"), offers, strict=True):
-        told = cli(f"fight duel.yaml {line.partition(': ')[2]}").out
+    offer = cli(f"fight duel.yaml {flags}").out.splitlines()[-1]
+    seed, numbers = re.search(r"--seed \d+", offer)[0], re.findall(r"(--watch \d+) \((\w+) win\)", offer)
+    for side, (watch, line) in zip(("heroes", "orcs"), numbers, strict=True):
+        told = cli(f"fight duel.yaml {seed} {watch}").out
         assert side in line and "1d2 rolls" in told and told.splitlines()[-1].startswith(f"The {side} win in round")
 
 

@@ -1,6 +1,7 @@
 """How the questions of a whole fight are answered: by a value or a test, for everyone, a side or one character."""
 
 import ast
+import re
 from collections import Counter
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
@@ -202,7 +203,7 @@ def _test(program: Program, place: Asking, typed: str, text: str) -> Expression:
 
 
 def _told(questions: list[Question]) -> str:
-    return listed((f"{each.key} (“{each.prompt}”)" for each in questions), "or")
+    return listed((f"{each.key} (“{re.sub('{[^}]*}', '…', each.prompt)}”)" for each in questions), "or")
 
 
 def _named(whose: str, sides: Mapping[str, list[str]]) -> tuple[int, list[str]]:

@@ -68,6 +68,11 @@ class Study(NamedTuple):
         return [odds for case in self.cases for odds in case.odds]
 
     @property
+    def is_plain(self) -> bool:
+        """Nothing is swept or compared."""
+        return not self.vary and len(self.rulesets) == 1
+
+    @property
     def is_day(self) -> bool:
         return isinstance(self.cases[0].odds[0], DayOdds)
 

@@ -1,6 +1,8 @@
 """fight, and the flags that `encounter FILE fight` shares with it"""
 
+import shutil
 import sys
+import textwrap
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -19,9 +21,10 @@ from .terminal import complain, paint, print_json, say, say_painted
 if TYPE_CHECKING:
     from rulewright.api.fights.studies import FightStudy, Subject
     from rulewright.reports.fight_stories import FightStory
+    from rulewright.reports.fight_tables import Table
     from rulewright.reports.fights import Block
 
-_BAR = 20
+_BAR, _PIPED_WIDTH = 20, 110
 _MANY_FIGHTS, _MANY_SECONDS = 20_000, 2
 
 habit_flag = click.option(
@@ -167,25 +170,34 @@ def say_blocks(blocks: Sequence["Block"]) -> None:
             say()
         if isinstance(block, list):
             for line in block:
-                say(line)
+                say(_wrapped(printable(line)))
         else:
-            _say_table(*block)
+            _say_table(block)
 
 
-def _say_table(title: str, header: list[str], rows: list[list[str]], bars: Sequence[float]) -> None:
+def _wrapped(text: str, start: str = "") -> str:
+    width = max(len(start) + 30, shutil.get_terminal_size().columns - 1 if sys.stdout.isatty() else _PIPED_WIDTH)
+    indent = " " * (len(start) or 2)
+    return textwrap.fill(
+        text, width, initial_indent=start, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False
+    )
+
+
+def _say_table(table: "Table") -> None:
     """Each column of figures is lined up on where its first number ends."""
-    lines = [[printable(cell).replace("\n", " ") for cell in row] for row in rows]
-    for at in range(1, len(lines[0])):
-        widest = max(len(row[at].partition(" ")[0]) for row in lines)
-        for row in lines:
+    header, *rows = [[" ".join(printable(cell).split()) for cell in row] for row in (table.header, *table.rows)]
+    for at in range(1, len(rows[0]) - table.ends_in_words):
+        widest = max(len(row[at].partition(" ")[0]) for row in rows)
+        for row in rows:
             row[at] = " " * (widest - len(row[at].partition(" ")[0])) + row[at]
-    lines = [[printable(cell).replace("\n", " ") for cell in header]] * bool(header) + lines
+    lines = [header] * bool(header) + rows
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    drawn = [""] * bool(header) + ["█" * round(_BAR * each) for each in bars]
-    if title:
-        say(f"{title}:")
+    drawn = [""] * bool(header) + ["█" * round(_BAR * each) for each in table.bars]
+    if table.title:
+        say(f"{table.title}:")
     for number, (cells, bar) in enumerate(zip_longest(lines, drawn, fillvalue="")):
-        text = "".join(cell.ljust(width + 2) for cell, width in zip(cells, widths, strict=True))
+        padded = [cell.ljust(width + 2) for cell, width in zip(cells, widths, strict=True)]
+        text = _wrapped(cells[-1], "".join(padded[:-1])) if table.ends_in_words and cells[-1] else "".join(padded)
         text = text if bar else text.rstrip()
         say_painted(paint(text, dim=True) if header and not number else text, paint(bar, fg="cyan") if bar else "")
 
