@@ -1,5 +1,8 @@
 """Advice in words, and as a table."""
 
+import re
+from collections.abc import Sequence
+
 from rulewright.analysis.fights.advice import Choice, Choices
 from rulewright.language.problems import counted
 
@@ -11,20 +14,34 @@ def _wins(advice: Choices, choice: Choice) -> str:
     return percent(advice.chance(choice.won)["chance"])
 
 
+def _alike(advice: Choices, among: Sequence[Choice]) -> dict[str, Choice]:
+    """By what to call them. One action on several copies is one choice, if every fight came out the same."""
+    groups: dict[object, list[Choice]] = {}
+    for each in among:
+        key = each.label if advice.question else (re.sub(r" [0-9]+\b", "", each.label), each.won, each.came_through)
+        groups.setdefault(key, []).append(each)
+    return {
+        first.label + f" (or {counted(len(rest), 'other')} alike)" * bool(rest): first
+        for first, *rest in groups.values()
+    }
+
+
 def headline(advice: Choices) -> str:
-    leader, *rivals = advice.contenders
+    every, contenders = _alike(advice, advice.choices), _alike(advice, advice.contenders)
+    (label, leader), *rivals = contenders.items()
     chance, figure = f"the chance that {doing(advice.side, advice.sides, 'win')} is", _wins(advice, leader)
-    if len(advice.choices) == 1:
-        return f"There is only one choice, {leader.label}, and then {chance} {figure}."
+    if len(every) == 1:
+        return f"There is only one choice, {label}, and then {chance} {figure}."
     if not rivals:
-        second = max((each for each in advice.choices if each is not leader), key=lambda each: each.won.bit_count())
-        best = f"The best {'answer' if advice.question else 'action'} is {leader.label}"
-        return f"{best}: {chance} {figure}, against {_wins(advice, second)} for {second.label}."
-    some = "The choices" if len(rivals) + 1 == len(advice.choices) else f"The best {len(rivals) + 1} choices"
+        second = max((each for each in every if each != label), key=lambda each: every[each].won.bit_count())
+        best = f"The best {'answer' if advice.question else 'action'} is {label}"
+        return f"{best}: {chance} {figure}, against {_wins(advice, every[second])} for {second}."
+    some = "The choices" if len(contenders) == len(every) else f"The best {len(contenders)} choices"
     text = f"{some} cannot be told apart in {counted(advice.runs, 'fight')}: {chance} about {figure}."
-    safest = max((leader, *rivals), key=lambda each: each.came_through.bit_count())
-    if all(advice.is_behind(safest.came_through, e.came_through) for e in (leader, *rivals) if e is not safest):
-        text += f" But {advice.who} is likelier to come through with {safest.label}."
+    safest = max(contenders, key=lambda each: contenders[each].came_through.bit_count())
+    others = (each.came_through for name, each in contenders.items() if name != safest)
+    if all(advice.is_behind(contenders[safest].came_through, each) for each in others):
+        text += f" But {advice.who} is likelier to come through with {safest}."
     return text
 
 
@@ -42,9 +59,9 @@ def table(advice: Choices) -> Table:
 
     leader, rows = advice.leader, []
     ordered = advice.choices if advice.question else sorted(advice.choices, key=lambda each: -each.won.bit_count())
-    for each in ordered:
+    for label, each in (shown := _alike(advice, ordered)).items():
         behind = "" if each is leader else with_margin(advice.change(leader.won, each.won), 0)
-        rows.append([each.label, figure(each.won), figure(each.came_through), behind])
+        rows.append([label, figure(each.won), figure(each.came_through), behind])
     wins = f"{advice.side} {verb(advice.side, advice.sides, 'win')}"
     header = [advice.question or "action", wins, f"{advice.who} comes through", "points behind"]
-    return Table("", header, rows, [advice.chance(each.won)["chance"] for each in ordered])
+    return Table("", header, rows, [advice.chance(each.won)["chance"] for each in shown.values()])

@@ -77,6 +77,8 @@ def _caveats(study: Study, flags: bool) -> Iterator[str]:
     every = [one for odds in study.all_odds for one in (odds.fights if isinstance(odds, DayOdds) else [odds])]
     if every[0].first_turn:
         yield f"It starts in {every[0].first_turn}'s turn, before they have acted."
+    elif every[0].last_turn:
+        yield f"It starts after {every[0].last_turn}'s turn, since they have acted."
     is_said = study.is_plain and not study.is_day and every[0].undecided > 1 - 1e-9
     if any(odds.undecided >= 0.005 for odds in every) and not is_said:
         limit, then = counted(every[0].round_limit, "round"), ", and ends the day" * study.is_day

@@ -111,5 +111,5 @@ def _ending(fight: Fight, ending: Ending, rounds: int) -> str:
         return f"It is undecided after {counted(rounds, 'round')}."
     side = ending.standing[0]
     fallen = [name for name in fight.sides[side] if name in ending.fallen]
-    cost = f", with {listed(fallen)} out" if fallen else "" if fight.sides[side] == [side] else ", with no one out"
+    cost = f", with {listed(fallen)} down" if fallen else "" if fight.sides[side] == [side] else ", with no one down"
     return f"{doing(side, fight.sides, 'win', first=True)} in round {rounds}{cost}."

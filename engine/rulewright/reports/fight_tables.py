@@ -39,7 +39,7 @@ def _one_case(study: Study) -> Table:
     rows = [[name, *map(with_interval, case.odds, chances)] for name, chances in found.items()]
     if case.changes is None:
         return Table("", [], rows, [chances[0] for chances in found.values()])
-    changes = [with_margin(each, decimals_of(case.odds[0])) for each in case.changes.values()]
+    changes = [with_margin(each, decimals_of(*case.odds)) for each in case.changes.values()]
     rows = [[*row, *(changes[at : at + 1] or [""])] for at, row in enumerate(rows)]
     if rounds := [f"{odds.mean_rounds:.1f}" for odds in case.odds if isinstance(odds, FightOdds)]:
         rows.append(["mean rounds", *rounds, ""])
@@ -54,7 +54,7 @@ def _sweep(study: Study) -> Table:
         first = case.odds[0]
         if changes := case.changes:
             cells = [with_interval(odds, odds.wins.get(side, 0.0)) for odds in case.odds]
-            cells += [with_margin(changes[side], decimals_of(first)) if side in changes else ""]
+            cells += [with_margin(changes[side], decimals_of(*case.odds)) if side in changes else ""]
         else:
             cells = [with_interval(first, chances[at]) for chances in found.values()]
             cells += [f"{first.mean_rounds:.1f}"] if isinstance(first, FightOdds) else []

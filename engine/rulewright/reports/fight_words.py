@@ -45,9 +45,13 @@ def percent(chance: float, decimals: int = 0) -> str:
     return f"{chance:.{decimals}%}"
 
 
-def decimals_of(odds: Chances) -> int:
+def decimals_of(*every: Chances) -> int:
     """No more than the number of fights can bear."""
-    return 1 if odds.runs is None or odds.runs >= 20_000 else 0
+    return 1 if all(odds.runs is None or odds.runs >= 20_000 for odds in every) else 0
+
+
+def rounded(odds: Chances, chance: float) -> str:
+    return percent(chance, decimals_of(odds))
 
 
 def with_interval(odds: Chances, chance: float) -> str:
@@ -106,6 +110,8 @@ def setting_of(name: str, value: Value) -> str:
     if name.endswith(("+", "-")):
         if what.startswith("copies of "):
             return f"{text} {'more' if name[-1] == '+' else 'fewer'} {what}"
+        if what.endswith(" features"):
+            return f"{text} {'given to' if name[-1] == '+' else 'taken from'} {name.rpartition('.')[0]}"
         return f"{text} {'added to' if name[-1] == '+' else 'taken from'} {what}"
     if what.startswith("copies of "):
         return f"{text} {what}" if text != "1" else what.replace("copies of", "one", 1)

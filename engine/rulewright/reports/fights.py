@@ -13,7 +13,7 @@ from rulewright.language.values import as_answer, as_text, is_number
 
 from .fight_footnotes import footnotes
 from .fight_tables import Table, fights_of, spending, who_did_what, who_wins
-from .fight_words import decimals_of, doing, named, percent, setting, setting_of, succeeds, with_interval
+from .fight_words import doing, named, percent, rounded, setting, setting_of, succeeds, with_interval
 
 _MOST_NAMED = 4
 _MOST_VALUES = 8
@@ -86,35 +86,44 @@ def _nearest(study: Study, target: Target) -> Iterator[str]:
 
 
 def _span(study: Study) -> str:
-    side, decimals = next(iter(study.sides)), decimals_of(study.all_odds[0])
-    chances = [case.odds[0].wins.get(side, 0.0) for case in study.cases]
+    side = next(iter(study.sides))
     start = f"The chance that {succeeds(study)}" + f" ({study.rulesets[0]})" * (len(study.rulesets) > 1)
-    low, high = percent(min(chances), decimals), percent(max(chances), decimals)
-    if low == high:
-        return f"{start} is {low} throughout."
+
+    def figure(case: Case) -> str:
+        return rounded(case.odds[0], case.odds[0].wins.get(side, 0.0))
+
+    worst, best = (end(study.cases, key=lambda case: case.odds[0].wins.get(side, 0.0)) for end in (min, max))
+    first, last = study.cases[0], study.cases[-1]
+    if figure(worst) == figure(best):
+        return f"{start} is {figure(worst)} throughout."
     if study.across:
-        return f"{start} runs from {low} to {high}."
-    first, last = percent(chances[0], decimals), percent(chances[-1], decimals)
-    if {first, last} == {low, high} and all(is_number(case.value) for case in study.cases):
-        ends = f"{first}, with {setting(study, study.cases[0])}, to {last} with {study.cases[-1].values[0]}"
-        return f"{start} runs from {ends}."
-    best, worst = (study.cases[chances.index(end(chances))].values[0] for end in (max, min))
-    return f"{start} is highest with {study.vary}={best}, at {high}, and lowest with {worst}, at {low}."
+        return f"{start} runs from {figure(worst)} to {figure(best)}."
+    if {figure(first), figure(last)} == {figure(worst), figure(best)} and _is_of_numbers(study):
+        return (
+            f"{start} runs from {figure(first)}, with {setting(study, first)}, to {figure(last)} with {last.values[0]}."
+        )
+    lowest = f"{figure(worst)}, with {as_text(worst.value).replace('_', ' ')}"
+    return f"{start} is highest, at {figure(best)}, with {setting(study, best)}; and lowest, at {lowest}."
+
+
+def _is_of_numbers(study: Study) -> bool:
+    return all(is_number(case.value) for case in study.cases)
 
 
 def _verdict(study: Study, case: Case, flags: bool) -> Iterator[str]:
     side, found = next(iter((case.changes or {}).items()))
     low, high = found["interval"] or (found["change"], found["change"])
-    what, decimals = "the day" if study.is_day else "who wins", decimals_of(case.odds[0])
+    what = "the day" if study.is_day else "who wins"
     if found["interval"] and case.odds[0].runs and case.odds[0].won == case.odds[1].won:
         yield f"{study.rulesets[1]} did not change {what} once in {case.odds[0].runs:,} tries."
     elif low <= 0 <= high and found["interval"]:
-        more = f" More would tell: --runs {10 * (case.odds[1].runs or case.odds[0].runs or 0)}" if flags else ""
-        yield f"If {study.rulesets[1]} changes {what}, it is by too little to show in so few fights.{more}"
+        more = f"More would tell: --runs {10 * (case.odds[1].runs or case.odds[0].runs or 0)}"
+        yield f"If {study.rulesets[1]} changes {what}, it is by too little to show in so few fights."
+        yield from [more] * flags
     elif abs(found["change"]) < 1e-9:
         yield f"{study.rulesets[1]} does not change {what}."
     else:
-        before, after = (percent(odds.wins.get(side, 0.0), decimals) for odds in case.odds)
+        before, after = (rounded(odds, odds.wins.get(side, 0.0)) for odds in case.odds)
         moves = f"{'raises' if found['change'] > 0 else 'lowers'} the chance that {succeeds(study)}"
         yield f"{study.rulesets[1]} {moves} from {before} to {after}."
 
@@ -130,7 +139,7 @@ def _lead(odds: Found, side: str) -> float:
 def _evenness(study: Study) -> Iterator[str]:
     """Only where numbers are swept: among words, the best and the worst are what matters."""
     side = next(iter(study.sides))
-    for at, label in enumerate(study.rulesets) if all(is_number(case.value) for case in study.cases) else ():
+    for at, label in enumerate(study.rulesets) if _is_of_numbers(study) and len(study.cases) > 2 else ():
         cases = [case for case in study.cases if study.is_day or sum(case.odds[at].wins.values()) > 0]
         leads = [_lead(case.odds[at], side) for case in cases]
         start = "It" if len(study.rulesets) == 1 else "As it is, it" if label == "as it is" else f"Under {label} it"
@@ -169,7 +178,7 @@ def _losses(odds: FightOdds) -> Iterator[str]:
     side, members = next(iter(odds.sides.items()))
     if len(members) > 1:
         who = "someone else" if odds.already_gone.intersection(members) else "someone"
-        chance = percent(odds.loses_anyone(side))
+        chance = percent(odds.loses_anyone[side])
         yield f"{doing(side, odds.sides, 'lose', first=True)} {who} for good in {chance} of fights."
 
 

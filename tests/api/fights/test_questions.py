@@ -12,6 +12,7 @@ from helpers import FIXTURES, cli, fails, source
 from rulewright import advise, study_fight
 from rulewright.analysis.fights.simulator import Simulator
 from rulewright.frontends.server.service import Service
+from rulewright.reports.advice import table
 
 VENOM = """
 events: [rest]
@@ -219,7 +220,7 @@ def test_advice_says_when_the_choices_cannot_be_told_apart():
 
 
 def test_advice_weighs_each_action_and_target():
-    def table():
+    def seated():
         encounter = rulewright.Encounter(rulewright.load(FIXTURES / "features.yaml"))
         ada = {
             "health": 2,
@@ -233,16 +234,73 @@ def test_advice_weighs_each_action_and_target():
     def solved(action, target):
         chances = []
         for dice in ([1], [2]) if action == "Swing" else ([],):
-            (branch := table()).act(action, target, dice=dice)
+            (branch := seated()).act(action, target, dice=dice)
             chances.append(branch.fight_odds(exact=True).wins["us"])
         return sum(chances) / len(chances)
 
-    found = advise(table(), seed=1).to_json()
+    found = advise(seated(), seed=1).to_json()
     assert len(found["advice"]) == 4 and found["advice"][3]["answer"] == {
         "action": "Swing",
         "target": "Bear",
     }
     assert all(each["wins"]["chance"] == near(solved(*each["answer"].values())) for each in found["advice"])
+
+
+TURNS = """
+out_when: self.hp <= 0
+sheet: {hp: {type: integer, default: 1}}
+features:
+  jab: {action: {targets: foes(self), steps: [{set: {target.hp: target.hp - 1}}]}}
+  kick: {action: {targets: foes(self), steps: [{set: {target.hp: target.hp - 2}}]}}
+fight: {turn: go}
+procedures:
+  punch:
+    inputs: {who: character}
+    steps: [{set: {foe: "foes(who)[0]"}}, {set: {foe.hp: foe.hp - 4}}]
+  use_features:
+    inputs: {who: character}
+    steps: [{if: who.hp > 0, then: [{act: who, times: 2}]}]
+  go:
+    inputs: {who: character}
+    steps: [%s]
+"""
+ONE_OR_A_PUNCH = "{act: who, times: 1, as: used}, {stop: used > 0}, {call: punch}"
+
+
+@pytest.mark.parametrize(
+    ("turn", "harm"),
+    [
+        (ONE_OR_A_PUNCH, {"jab": 1, "kick": 2, None: 4}),
+        ("{act: who, times: 1}, {stop: len(foes(who)) == 0}, {call: punch}", {"jab": 5, "kick": 6, None: 4}),
+        ("{act: who}", {"jab": 3, "kick": 3}),
+        ("{call: use_features}", {"jab": 3, "kick": 3}),
+        ("{call: punch}", {"jab": 1, "kick": 2}),
+    ],
+)
+def test_advice_allows_as_much_in_a_turn_as_the_tactics_do(turn, harm):
+    """Ada wins only if she fells the orc in this one turn."""
+    rules, found = spar(TURNS % turn), Counter()
+    for hp in range(1, 8):
+        encounter = rulewright.Encounter(rules)
+        orc = {"hp": hp, "features": ["kick"]}
+        encounter.add_party({"sides": duel({"features": ["jab", "kick"]}, orc, rules)["sides"]})
+        encounter.next_turn()
+        for each in advise(encounter, runs=2).to_json()["advice"]:
+            found[each["answer"]["action"]] += each["wins"]["chance"]
+    assert found == harm
+
+
+def test_advice_puts_copies_together_and_knows_that_the_turn_is_spent():
+    encounter = rulewright.Encounter(rules := spar(TURNS % ONE_OR_A_PUNCH))
+    encounter.add_party({"sides": duel({"hp": 13, "features": ["jab"]}, {"copies": 3, "hp": 1}, rules)["sides"]})
+    encounter.next_turn()
+    assert [row[0] for row in table(advise(encounter, runs=5)).rows] == [
+        "jab on Orc 1 (or 2 others alike)",
+        "A plain turn",
+    ]
+    encounter.act("jab", "Orc 1")
+    assert advise(encounter, runs=5).choices[-1].label == "Nothing more"
+    assert "It starts after Ada's turn, since they have acted." in study_fight(encounter).to_json()["summary"]
 
 
 def test_advice_at_the_command_line_is_given_only_when_asked(files, folder):
@@ -286,6 +344,10 @@ FIGHT = "  - sides: {orcs: {Orc: {}}}\n"
         (DAY + FIGHT + "  - event: rets\n" + FIGHT, "", 'f.yaml:5:5: error: there is no event called "rets"'),
         (DAY + FIGHT + "  - sides: {orcs: {Orc: {hq: 1}}}", "", 'f.yaml:5:26: error: Orc has no sheet field "hq"'),
         (DAY + FIGHT + "  - sides: {heroes: {Bo: {}}}", "", "in fight 2 of the day: a fight needs at least two sides"),
+        (DAY + FIGHT, "--vary Orc.hp --target orcs=70%", "for the side that goes through it, as in heroes=70%"),
+        (None, "--versus flanking=yes", "by its name alone: --versus flanking"),
+        (None, "--set Orc.hq=1", 'error: Orc has no sheet field "hq"; '),
+        ("sides: {a: {A: {}}, b: {B: {hq: 1}}}", "--set A.hp=1", 'f.yaml:2:29: error: B has no sheet field "hq"'),
         (DAY + FIGHT, "--exact", "never solved"),
     ],
 )
@@ -343,7 +405,7 @@ def test_over_http():
     same = study_fight({**read["fight"], "ruleset": spar()}, versus="Ada.hp+=2", seed=1)
     assert reply["day"] == same.all_odds[0].to_json() and reply["study"]["headline"].startswith("Ada.hp+=2 raises")
     ask("/v1/fights/odds", {"source": source(SPAR), "fight": {"sides": duel()["sides"]}, "runs": 900}, reports.append)
-    assert next(each["study"] for each in reports if "study" in each)["results"][0]["odds"][0]["runs"] == 200
+    assert next(each["study"] for each in reports if "study" in each)["results"][0]["odds"][0]["runs"] == 30
     asked = {"encounter": at_the_table({"luck": 1}, {}).to_json(), "source": source(SPAR), "action": "run", "runs": 500}
     assert ask("/v1/encounters/advise", {**asked, "request": {"procedure": "go", "dice": [3]}})["best"] == 0
     with fails("bad-input", "paused at a question"):

@@ -82,21 +82,18 @@ class FightOdds(Chances):
         self.watch = {} if runs is None else self.doings.first_wins
         """For each side that ever won, the number of a fight that it wins."""
         self.is_over, self.first_turn, self.already_out = fight.is_over, fight.first_turn, fight.already_out
+        self.last_turn = fight.clock.turn if fight.start.has_acted else None
         self.already_gone = {name for name in self.already_out if gone[name]["chance"] > 1 - 1e-9}
-        self._played = played
+        self.can_rise = bool(played and any(played.fell[name] != played.gone[name] for name in self.out))
+        """Someone was seen to fall without being out for good."""
+        self.loses_anyone = {side: self._loses_anyone(side, played) for side in self.sides if played and played.played}
+        """By side, the chance that one of them is out for good who is not so already. It needs played fights."""
 
-    @property
-    def can_rise(self) -> bool:
-        """Whether anyone was seen to fall without being out for good."""
-        return bool((seen := self._played) and any(seen.fell[name] != seen.gone[name] for name in self.out))
-
-    def loses_anyone(self, side: str) -> float:
-        """The chance that one of them is out for good who is not so already. It needs fights that were played."""
-        assert self._played
+    def _loses_anyone(self, side: str, played: Tally) -> float:
         names = [name for name in self.sides[side] if name not in self.already_gone]
-        whole = reduce(and_, (self._played.through[name] for name in names), self._played.reached)
+        whole = reduce(and_, (played.through[name] for name in names), played.reached)
         least = max((self.characters[name]["gone"]["chance"] for name in names), default=0.0)  # exact, if solved
-        return max(least, 1 - whole.bit_count() / self._played.played)
+        return max(least, 1 - whole.bit_count() / played.played)
 
     def _chances(self, chances: Mapping[Any, float]) -> dict[str, FightChance]:
         return {str(key): self._chance(chance) for key, chance in chances.items()}

@@ -15,6 +15,7 @@ from rulewright.characters.state import Cast
 from rulewright.explanation import explain
 from rulewright.language.fields import Type
 from rulewright.language.inputs import read
+from rulewright.language.primitives import Routine
 from rulewright.language.problems import Fault, Refused, listed
 from rulewright.language.values import Value, Who, as_answer, to_json
 from rulewright.play.answers import Answers
@@ -22,6 +23,7 @@ from rulewright.play.runs import Result, Task, play, run_of
 from rulewright.play.scenes import Scene
 from rulewright.reports import advice as wording
 
+from . import turns
 from .files import reading
 from .odds import Session
 from .setups import start_of
@@ -180,24 +182,27 @@ def _in_turn(encounter: Encounter) -> tuple[str, list[_Branch]]:
         raise Fault("no one has the turn, so there is no one to advise", "start the first turn with next")
     if not (actions := offered(cast, who)):
         raise Fault(f"{who} has no actions to choose among", "for a question, add --advise to the action that asks it")
-    branches, start = [], start_of(encounter)._replace(has_acted=True)
+    program, start, branches = history.program, start_of(encounter), []
+
+    def opening_with(turn: Routine) -> Start:
+        return start._replace(has_acted=True, opening=Opening(Task(program, turn, {}, cast.options, cast)))
+
     for action in (each for each in actions if not each["why_not"]):
         # One that costs nothing is taken once in a turn, so the tactics that finish the turn must not take it again.
-        rest = None if action["cost"] else tuple(each["name"] for each in actions if each is not action)
-        inputs = {name: each.default for name, each in cast.rules.act.inputs.items()} | {
-            "self": Who(who),
-            "$only": rest,
-        }
-        finishing = Task(history.program, cast.rules.act, inputs, cast.options)
+        rest = None if action["cost"] else [each["name"] for each in actions if each is not action]
         for targets in _aims(action):
-            scene = Scene(history.program, cast).act(action["name"], who, targets).perform(finishing)
+            chosen = Scene(program, cast).act(action["name"], who, targets).task().routine
             answer = {"action": action["name"], "target": targets[0] if len(targets) == 1 else list(targets) or None}
             aimed = f" on {listed(targets)}" if targets else ", aimed by the tactics" * (action["targets"] is not None)
-            branches.append(
-                _Branch(answer, action["label"] + aimed, start._replace(opening=Opening(scene.task(), (), {})))
-            )
+            turn = turns.starting_with(program, who, chosen, rest)
+            branches.append(_Branch(answer, action["label"] + aimed, opening_with(turn)))
     if not branches:
         raise Fault(f"{who} can take no action now", "; ".join(f"{e['label']}: {e['why_not']}" for e in actions))
+    nothing = {"action": None, "target": None}
+    if start.has_acted:
+        branches.append(_Branch(nothing, "Nothing more", start))
+    elif plain := turns.without_actions(program, who):
+        branches.append(_Branch(nothing, "A plain turn", opening_with(plain)))
     return who, branches
 
 

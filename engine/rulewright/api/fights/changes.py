@@ -8,6 +8,7 @@ from rulewright.analysis.fights.naming import Sides, copies_of, members, on_side
 from rulewright.analysis.fights.questions import Habit, addressed, meant_by, questions_in
 from rulewright.analysis.odds.sweeps import listing
 from rulewright.characters.changes import Change, change_of, read_change, sign_notes
+from rulewright.compiler.loading.layers import find_bundled
 from rulewright.compiler.program import Program
 from rulewright.language.inputs import match_name
 from rulewright.language.problems import Fault, folded, listed, quoted, suggest
@@ -104,6 +105,10 @@ class Changing:
         stems = list(dict.fromkeys(stem(name) for names in sides.values() for name in names))
         if stems and match_name(path.partition(".")[0], [*self.program.characters.sheet, "copies"]):
             return Fault(f"say whose {path} to vary, as in {stems[-1]}.{path}")
+        if find_bundled(path):
+            return Fault(
+                f"{path} is a ruleset, and not an option", f"compare with it by its name alone: --versus {path}"
+            )
         rest = path.partition(".")[2] or "copies"
         known = [
             *self.program.options,

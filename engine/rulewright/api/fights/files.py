@@ -26,6 +26,7 @@ from rulewright.play.scenes import Scene
 from .lineups import CARRIED, Lineup
 
 MOST_FIGHTS, MOST_IN_A_DAY = 20, 100
+ANY_VALUE = "correct this value"
 _KEYS = ("ruleset", "options", "sides", "day")
 _SHAPE = "a fight file has ruleset: and then sides:, with each side's characters under it"
 _DAY = 'each line is a fight, as in "- sides: {pack: {Wolf: {}}}", or what comes between, as in "- wait: 1 hour"'
@@ -38,7 +39,7 @@ def reading(limits: Limits) -> Iterator[None]:
         with Budget(limits, 100 * limits.work):
             yield
     except PlacedFault as fault:
-        problem = fault.node.place.problem(fault.code, fault.message, fault.hint or "correct this value")
+        problem = fault.node.place.problem(fault.code, fault.message, fault.hint or ANY_VALUE)
         raise failure([problem], "limit" if fault.code == "limit" else "bad-input") from None
     except Fault as fault:
         raise fault.as_error() from None

@@ -1,6 +1,6 @@
 """The odds of fights that have been set up: solved where that is quick, and otherwise played."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from typing import Any
 
@@ -18,7 +18,7 @@ from rulewright.language.problems import Error
 
 from .setups import Terms, of_encounter
 
-_FIRST_ESTIMATE, _SHARPER = 200, 3
+_FIRST_ESTIMATE, *_SHARPER = 30, 100, 300, 900, 3_000, 10_000, 30_000, 100_000, 300_000
 
 
 class Trial:
@@ -92,21 +92,23 @@ class Session(ExitStack):
         sample = self.simulator(self._solving_seed).tally(fight, range(1, self.runs + 1)) if sampled else None
         return FightOdds(fight, solution, None, self._solving_seed, sample)
 
-    def sharpening(self, trial: Trial, gradually: bool = False) -> Iterator[Found]:
-        """Its odds; and `gradually`, rougher ones on the way."""
-        end, runs = self.done + self.runs - trial.played, _FIRST_ESTIMATE
-        if gradually and not self._exact and runs < self.runs:
-            yield self.play(trial, runs)
+    def sharpening(self, trials: Sequence[Trial], gradually: bool = False) -> Iterator[list[Found]]:
+        """Their odds; and `gradually`, rougher ones on the way, each from as many fights as the other."""
+        end = self.done + sum(self.runs - each.played for each in trials)
+        if gradually and not self._exact and self.runs > _FIRST_ESTIMATE:
+            yield [self.play(each, _FIRST_ESTIMATE) for each in trials]
+        settled = list(map(self._settled, trials))
+        for runs in (*(each for each in _SHARPER if gradually and each < self.runs and not all(settled)), self.runs):
+            found = [odds or self.play(each, runs) for odds, each in zip(settled, trials, strict=True)]
+            self._count(max(0, end - self.done) if runs == self.runs else 0)
+            yield found
+
+    def _settled(self, trial: Trial) -> Found | None:
+        """Its odds, if more fights would add nothing: it is solved, or it never ends."""
         if solution := self._solve(trial):
-            odds: Found = self._as_solved(trial, solution, sampled=not self._exact)
-        elif not self._asked_for and _never_ends(few := self.play(trial, FIRST_FEW)):
-            odds = few
-        else:
-            while gradually and (runs := _SHARPER * runs) < self.runs:
-                yield self.play(trial, runs)
-            odds = self.play(trial, self.runs)
-        self._count(max(0, end - self.done))
-        yield odds
+            return self._as_solved(trial, solution, sampled=not self._exact)
+        few = None if self._asked_for else self.play(trial, FIRST_FEW)
+        return few if isinstance(few, FightOdds) and few.undecided == 1 else None
 
     def bare_odds(self, trial: Trial, runs: int) -> Found:
         """Solved with no fight played beside it, or else from so many."""
@@ -114,11 +116,7 @@ class Session(ExitStack):
         return self._as_solved(trial, solution, sampled=False) if solution else self.play(trial, runs)
 
     def odds(self, trial: Trial) -> Found:
-        return next(self.sharpening(trial))
-
-
-def _never_ends(odds: Found) -> bool:
-    return isinstance(odds, FightOdds) and odds.undecided == 1
+        return next(self.sharpening([trial]))[0]
 
 
 def encounter_odds(

@@ -18,7 +18,7 @@ from rulewright.language.problems import Error, Fault, folded
 from rulewright.language.values import Record
 
 from .changes import Changing
-from .files import FightFile, reading
+from .files import ANY_VALUE, FightFile, reading
 from .lineups import CARRIED
 from .variants import Variant
 
@@ -70,7 +70,13 @@ def of_file(file: FightFile, ruleset: Ruleset, other: Program, changes: Sequence
 
         def peopled(number: int) -> tuple[Encounter, Start]:
             _set_options(encounter := file.empty(ruleset, other.options), changing.options)
-            encounter.add_party(party := lineup.party(number))
+            try:
+                encounter.add_party(party := lineup.party(number))
+            except Error as error:
+                if not (changes and error.problems):
+                    raise
+                file.empty(ruleset, other.options).add_party(file.lineup(ruleset).party(number))
+                raise _not_in_the_file(error) from None
             # A side that a change has left with no copies has lost. One that is written so is a mistake.
             sides = (match_name(side, lineup.sides) or side for side in party["sides"] if changes)
             return encounter, Start(sides=tuple(dict.fromkeys(sides)))
@@ -92,6 +98,12 @@ def of_file(file: FightFile, ruleset: Ruleset, other: Program, changes: Sequence
                 raise Error(f"in fight {number} of the day: {error}", error.code, error.problems) from None
         day = Day(tuple(history_of(carried).cast.characters), fights, file.interludes(carried))
     return Setup(day, [*changing.notes, *(note for each in fights for note in each.answers.notes)])
+
+
+def _not_in_the_file(error: Error) -> Error:
+    """For a file that is sound until it is changed."""
+    problem = error.problems[0]
+    return Error(problem.message if problem.hint == ANY_VALUE else f"{problem.message}; {problem.hint}", error.code)
 
 
 def _set_options(encounter: Encounter, changes: Sequence[Change]) -> None:

@@ -112,8 +112,7 @@ class Inquiry:
             every = [self._setups(at) for at in ({0, len(self._cells) - 1} if is_lazy else range(len(self._cells)))]
             first = every[0][0].fights[0]
             self.is_day = isinstance(every[0][0].subject, Day)
-            sides = list(first.sides)[: 1 if self.is_day else None]
-            self._target = None if target is None else targets.read_target(target, sides)
+            self._target = None if target is None else targets.read_target(target, list(first.sides), self.is_day)
 
     def _compare(self, versus: list[Any], naming: Callable[[list[Ruleset]], list[str]]) -> list[str]:
         """Adds the second arm, and says what each is called."""
@@ -193,10 +192,9 @@ class Inquiry:
     def _sweep(self, session: Session, gradually: bool) -> Iterator[tuple[list[Case], None]]:
         cases: list[Case] = []
         for at, values in enumerate(self._cells):
-            *others, last = (Trial(each.subject) for each in self._setups(at))
-            before = list(map(session.odds, others))
-            for odds in session.sharpening(last, gradually and not (self._sweeps or others)):
-                case = Case(values[0] if values else None, [*before, odds], *values[1:])
+            trials = [Trial(each.subject) for each in self._setups(at)]
+            for odds in session.sharpening(trials, gradually and not self._sweeps):
+                case = Case(values[0] if values else None, odds, *values[1:])
                 yield [*cases, case], None
             cases.append(case)
 

@@ -1,6 +1,6 @@
 """Searches a sweep for the value that brings a side's chance nearest to a target, without playing each in full."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -16,10 +16,12 @@ EFFORT = 6
 _SCANNED = 9
 
 
-def read_target(written: object, sides: Collection[str]) -> tuple[str, float]:
+def read_target(written: object, sides: Sequence[str], is_day: bool) -> tuple[str, float]:
     """Without a side, it is for the first."""
     typed, _, amount = (each.strip() for each in str(written).rpartition("="))
-    side = match_name(typed, sides) if typed else next(iter(sides))
+    side = match_name(typed, sides) if typed else sides[0]
+    if is_day and side != sides[0]:
+        raise Error(f"a day's target is for the side that goes through it, as in {sides[0]}=70%, not {quoted(typed)}")
     if side is None:
         hint = suggest(typed, sides, f"choose from {listed(sides, 'or')}")
         raise Error(f"there is no side called {quoted(typed)} to have a target; {hint}")

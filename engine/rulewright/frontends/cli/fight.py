@@ -1,5 +1,6 @@
 """fight, and the flags that `encounter FILE fight` shares with it"""
 
+import re
 import shutil
 import sys
 import textwrap
@@ -178,9 +179,13 @@ def say_blocks(blocks: Sequence["Block"]) -> None:
 def _wrapped(text: str, start: str = "") -> str:
     width = max(len(start) + 30, shutil.get_terminal_size().columns - 1 if sys.stdout.isatty() else _PIPED_WIDTH)
     indent = " " * (len(start) or 2)
-    return textwrap.fill(
-        text, width, initial_indent=start, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False
+    # A line breaks between phrases, unless one is too long for a line of its own.
+    phrases = re.split(r"(?<=[;,:]) " if start or ";" not in text else "(?<=;) ", text)
+    kept = " ".join(e.replace(" ", "\0") if len(e) <= width - len(indent) else e for e in phrases)
+    filled = textwrap.fill(
+        kept, width, initial_indent=start, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False
     )
+    return filled.replace("\0", " ")
 
 
 def _say_table(table: "Table") -> None:
