@@ -11,6 +11,11 @@ characters:
       Multiattack: {attacks: [{times: 2, of: [Slam]}]}
     left_out: [Berserk, Hasten]
 
+  # The rope holds until it is cut. Its Armour Class stands for the DC to break free.
+  erinyes:
+    features:
+      Entangling Rope: {on_failure: [{conditions: [restrained], lasts: escape, dc: 20}]}
+
   # The GM chooses its type of damage. This one is of fire.
   half_dragon:
     resistances: [fire]
@@ -24,6 +29,11 @@ characters:
     features:
       Multiattack: {attacks: [{times: 5, of: [Bite]}]}
     left_out: [Multiple Heads]
+
+  # Only the one who is thrown is hurt.
+  kraken:
+    features:
+      Fling: {up_to: 1}
 
   # The copy that was read has lost the heading above this.
   medusa:

@@ -852,7 +852,7 @@ characters:
       Guiding Light: {is: one_of, of: [Guiding Bolt], takes: legendary}
       Pounce: {is: one_of, of: [Rend], takes: legendary}
       legendary_resistance: {uses: 4}
-    left_out: [Shapechange]
+    left_out: [Shapechange, Control Water]
 
   ancient_copper_dragon:
     label: Ancient Copper Dragon
@@ -1464,7 +1464,7 @@ characters:
         damage: 1d10+3
         damage_type: bludgeoning
         extra: [{damage: 1d6, damage_type: fire}]
-      Fire Aura: {is: harmful_aura, feet: 5, damage: 1d10, damage_type: fire}
+      Fire Aura: {is: harmful_aura, feet: 5, damage: 1d10, damage_type: fire, while_able: true}
 
   baboon:
     label: Baboon
@@ -1735,9 +1735,8 @@ characters:
         dc: 18
         size: large
         only_if: [grappled]
-        on_failure: [{ailment: swallowed, damage: 6d6, damage_type: acid}]
+        on_failure: [{ailment: swallowed, damage: 6d6, damage_type: acid, spits_at: 30, dc: 14}]
         takes: bonus_action
-    left_out: [Swallow (in part)]
 
   berserker:
     label: Berserker
@@ -2103,6 +2102,7 @@ characters:
         is: save
         ability: dex
         dc: 15
+        reach: melee
         up_to: 2
         damage: 3d12
         damage_type: bludgeoning
@@ -2161,6 +2161,7 @@ characters:
         is: save
         ability: str
         dc: 14
+        reach: melee
         damage: 1d6+4
         damage_type: bludgeoning
         half: false
@@ -3336,6 +3337,7 @@ characters:
         is: save
         ability: dex
         dc: 12
+        reach: melee
         up_to: 2
         damage: 3d6
         damage_type: acid
@@ -3378,8 +3380,8 @@ characters:
         ability: con
         dc: 10
         feet: 5
-        on_failure: [{conditions: [poisoned], lasts: source_turn_start}]
         once_each: true
+        on_failure: [{conditions: [poisoned], lasts: source_turn_start}]
 
   ghost:
     label: Ghost
@@ -3452,6 +3454,7 @@ characters:
         damage_type: slashing
         save: {ability: con, dc: 10}
         on_failure: [{conditions: [paralyzed], spares: [undead], lasts: target_turn_end}]
+    left_out: [Claw (in part)]
 
   giant_ape:
     label: Giant Ape
@@ -3928,6 +3931,11 @@ characters:
     attacks: 0
     tactics: random_foe
     features:
+      Swallow:
+        is: unavoidable
+        size: medium
+        only_if: [grappled]
+        inflicts: [{ailment: swallowed, damage: 3d6, damage_type: acid}]
       Bite:
         is: attack
         to_hit: 4
@@ -3935,7 +3943,7 @@ characters:
         damage_type: piercing
         extra: [{damage: 2d4, damage_type: poison}]
         inflicts: [{conditions: [grappled], size: medium, lasts: escape, dc: 12}]
-    left_out: [Swallow]
+    left_out: [Swallow (in part)]
 
   giant_venomous_snake:
     label: Giant Venomous Snake
@@ -4092,7 +4100,7 @@ characters:
     spell_bonus: 4
     features:
       Power Word Stun: {uses: 1}
-      Multiattack: {attacks: [{times: 2, of: [Pincer]}, {times: 1, of: [Pummel]}]}
+      Multiattack: {attacks: [{times: 2, of: [Pincer]}, {times: 1, of: [Power Word Stun, Pummel]}]}
       Pincer:
         is: attack
         to_hit: 9
@@ -4549,8 +4557,16 @@ characters:
     attacks: 0
     tactics: random_foe
     features:
+      Luring Song:
+        is: save
+        ability: wis
+        dc: 11
+        area: emanation
+        feet: 300
+        once_each: true
+        on_failure: [{conditions: [charmed, incapacitated], lasts: save_ends}]
       Claw: {is: attack, to_hit: 3, damage: 2d4+1, damage_type: slashing}
-    left_out: [Luring Song]
+    left_out: [Luring Song (in part)]
 
   hawk:
     label: Hawk
@@ -5154,7 +5170,14 @@ characters:
         damage: 3d8+10
         damage_type: piercing
         half: false
-        on_failure: [{ailment: swallowed, size: large, damage: 7d6, damage_type: acid}]
+        on_failure:
+          - ailment: swallowed
+            size: large
+            damage: 7d6
+            damage_type: acid
+            spits_at: 50
+            dc: 25
+            holds: 4
       Lightning Strike: {is: save, ability: dex, dc: 23, damage: 6d10, damage_type: lightning}
       Tentacle:
         is: attack
@@ -5167,12 +5190,14 @@ characters:
         ability: dex
         dc: 25
         up_to: 2
+        size: large
+        only_if: [grappled]
         damage: 4d8
         damage_type: bludgeoning
         on_failure: [{conditions: [prone]}]
       Storm Bolt: {is: one_of, of: [Lightning Strike], takes: legendary}
       legendary_resistance: {uses: 4}
-    left_out: [Fling (in part), Swallow (in part), Toxic Ink]
+    left_out: [Fling (in part), Toxic Ink]
 
   lamia:
     label: Lamia
@@ -5277,8 +5302,15 @@ characters:
         takes: legendary
         once_a_round: true
       Frightening Gaze: {is: one_of, of: [Fear], takes: legendary, once_a_round: true}
+      Deathly Teleport:
+        is: unavoidable
+        area: emanation
+        feet: 10
+        damage: 2d10
+        damage_type: necrotic
+        takes: legendary
       legendary_resistance: {uses: 4}
-    left_out: [Dispel Magic, Animate Dead, Plane Shift, Counterspell, Deathly Teleport]
+    left_out: [Dispel Magic, Animate Dead, Plane Shift, Counterspell]
 
   lion:
     label: Lion
@@ -5700,6 +5732,7 @@ characters:
         damage: 1d10+3
         damage_type: bludgeoning
         extra: [{damage: 3d6, damage_type: necrotic}]
+        kills: true
         inflicts: [{no_healing: true}]
       Dreadful Glare:
         is: save
@@ -5751,6 +5784,7 @@ characters:
         damage: 2d10+4
         damage_type: bludgeoning
         extra: [{damage: 3d6, damage_type: necrotic}]
+        kills: true
         inflicts: [{no_healing: true}]
       Command: {level: 2}
       Channel Negative Energy: {is: attack, to_hit: 9, reach: ranged, damage: 6d6+4, damage_type: necrotic}
@@ -5957,7 +5991,7 @@ characters:
     spell_bonus: 2
     features:
       Sleep: {uses: 1}
-      Multiattack: {attacks: [{times: 2, of: [Claw, Nightmare Ray]}]}
+      Multiattack: {attacks: [{times: 1, of: [Sleep, Claw, Nightmare Ray]}, {times: 1, of: [Claw, Nightmare Ray]}]}
       Claw:
         is: attack
         to_hit: 7
@@ -6214,8 +6248,9 @@ characters:
         ability: wis
         dc: 21
         feet: 20
-        on_failure: [{conditions: [frightened], lasts: source_turn_start}]
         once_each: true
+        on_failure: [{conditions: [frightened], lasts: source_turn_start}]
+        while_able: true
       legendary_resistance: {uses: 4}
       magic_resistance: {}
     left_out: [Hellfire Spellcasting (in part)]
@@ -6438,9 +6473,8 @@ characters:
         dc: 19
         size: large
         only_if: [grappled]
-        on_failure: [{ailment: swallowed, damage: 5d6, damage_type: acid}]
+        on_failure: [{ailment: swallowed, damage: 5d6, damage_type: acid, spits_at: 30, dc: 21, holds: 3}]
         takes: bonus_action
-    left_out: [Swallow (in part)]
 
   quasit:
     label: Quasit
@@ -6507,7 +6541,8 @@ characters:
         damage: 2d6+5
         damage_type: slashing
         extra: [{damage: 3d12, damage_type: necrotic}]
-    left_out: [Exceptions to its vulnerabilities, Greater Magic Resistance, Cursed Touch (in part), Plane Shift]
+      greater_magic_resistance: {}
+    left_out: [Exceptions to its vulnerabilities, Cursed Touch (in part), Plane Shift]
 
   rat:
     label: Rat
@@ -6623,9 +6658,11 @@ characters:
             damage: 3d6
             damage_type: acid
             extra: [{damage: 3d6, damage_type: fire}]
+            spits_at: 30
+            dc: 15
+            holds: 2
         takes: bonus_action
       Heat Aura: {is: harmful_aura, feet: 5, damage: 3d10, damage_type: fire}
-    left_out: [Swallow (in part)]
 
   rhinoceros:
     label: Rhinoceros
@@ -6874,8 +6911,8 @@ characters:
         ability: wis
         dc: 11
         feet: 30
-        on_failure: [{conditions: [frightened], lasts: source_turn_start}]
         once_each: true
+        on_failure: [{conditions: [frightened], lasts: source_turn_start}]
     left_out: [Vile Appearance (in part)]
 
   seahorse:
@@ -7191,7 +7228,7 @@ characters:
         takes: legendary
         once_a_round: true
       legendary_resistance: {uses: 3}
-    left_out: [Dispel Magic, Plane Shift, Weight of Years (in part)]
+    left_out: [Dispel Magic, Plane Shift]
 
   sphinx_of_valor:
     label: Sphinx of Valor
@@ -7253,7 +7290,7 @@ characters:
         takes: legendary
         once_a_round: true
       legendary_resistance: {uses: 3}
-    left_out: [Dispel Magic, Greater Restoration, Heroes' Feast, Weight of Years (in part)]
+    left_out: [Dispel Magic, Greater Restoration, Heroes' Feast]
 
   sphinx_of_wonder:
     label: Sphinx of Wonder
@@ -7543,6 +7580,7 @@ characters:
     spell_attack: 7
     spell_bonus: 5
     features:
+      Multiattack: {attacks: [{times: 1, of: [Fiendish Touch]}, {times: 1, of: [Draining Kiss]}]}
       Fiendish Touch: {is: attack, to_hit: 7, damage: 2d10+5, damage_type: psychic}
       Draining Kiss:
         is: save
@@ -7552,7 +7590,8 @@ characters:
         only_if: [charmed]
         damage: 3d8
         damage_type: psychic
-    left_out: [Dominate Person, Draining Kiss (in part), Multiattack]
+        drains: psychic
+    left_out: [Dominate Person]
 
   swarm_of_bats:
     label: Swarm of Bats
@@ -7771,12 +7810,12 @@ characters:
         dc: 27
         size: large
         only_if: [grappled]
-        on_failure: [{ailment: swallowed, damage: 16d6, damage_type: acid}]
+        on_failure: [{ailment: swallowed, damage: 16d6, damage_type: acid, spits_at: 60, dc: 20, holds: 6}]
         takes: bonus_action
       Onslaught: {is: one_of, of: [Claw, Tail], takes: legendary}
       legendary_resistance: {uses: 6}
       magic_resistance: {}
-    left_out: [Reflective Carapace, Swallow (in part), World-Shaking Movement]
+    left_out: [Reflective Carapace, World-Shaking Movement]
 
   tiger:
     label: Tiger

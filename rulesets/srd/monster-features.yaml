@@ -13,6 +13,7 @@ types:
     description: "Ruling: a monster has room to charge the first time that it uses an attack in a fight."
   any_size: {type: body_size, default: gargantuan, description: The largest target that it works on.}
   spared: {type: list, of: creature_kind, default: [], description: The types of creature that it does not work on.}
+  needs_wits: {type: flag, description: It stops while the monster is incapacitated.}
   action_names: {type: list, of: text, description: "Some of the monster's other features. The first that will serve is used."}
   effect:
     type: record
@@ -29,6 +30,8 @@ types:
       extra: extra_damage
       no_healing: {type: flag, description: The target regains no Hit Points meanwhile.}
       ends_on_damage: flag
+      holds: {type: integer, min: 1, default: 1, description: How many the monster can have swallowed at once.}
+      spits_at: {type: amount, description: "So much damage from inside it in a turn, and the monster must save or spit them out."}
       worsens:
         type: record
         optional: true
@@ -42,9 +45,20 @@ types:
 functions:
   in_range:
     formula: "[foe for foe in fair_game(who) if not has(foe, swallowed)]"
+  nearest_foes:
+    description: Those whom an aura or a burst catches.
+    inputs: {who: character, feet: integer}
+    formula: bunched(in_range(who))[:caught_by(emanation, feet)]
   is_held_by:
     inputs: {who: character, holder: character}
     formula: who in held_by(holder)
+  swallowed_by:
+    inputs: {who: character}
+    formula: "[foe for foe in foes(who) if has(foe, swallowed) and foe.swallowed.eater == who]"
+  has_room:
+    description: None of the effects would swallow more than the monster can hold.
+    inputs: {who: character, effects: effects}
+    formula: all([each.ailment != swallowed or len(swallowed_by(who)) < each.holds for each in effects])
   holds_true:
     description: Whether a circumstance holds. Advantage is not known until the attack is rolled.
     inputs: {case: {type: circumstance, optional: true}, who: character, target: character, charge: boolean}
@@ -101,14 +115,37 @@ conditions:
     modifiers: {reactions: -1, bonus_actions: -1}
     ends_on: [combat_end]
   swallowed:
-    description: Is inside a monster until it dies, out of reach of its attacks, and takes damage as each turn starts.
+    description: Is inside a monster, out of reach of its attacks, and takes damage as each turn starts.
     includes: [blinded, restrained]
-    fields: {damage: dice, damage_type: damage_kind, extra: extra_damage}
+    fields:
+      eater: character
+      damage: dice
+      damage_type: damage_kind
+      extra: extra_damage
+      spits_at: amount
+      dc: difficulty_class
+      dealt: {type: amount, description: The damage done to the monster from inside it this turn.}
     ends_on: [combat_end]
     triggers:
       turn_start:
         - call: deal_damage
           with: {target: self}
+      turn_end:
+        - set:
+            sickened: 0 < spits_at <= dealt
+            dealt: 0
+          explain: false
+        - stop: not sickened
+          explain: false
+        - call: saving_throw
+          with: {target: eater, ability: con}
+        - if: not saved
+          explain: false
+          then:
+            - apply: prone
+              to: swallowed_by(eater)
+            - remove: gorged
+              from: eater
   gorged:
     description: Has swallowed someone.
     ends_on: [combat_end]
@@ -117,6 +154,7 @@ conditions:
     fields:
       beside: {type: condition_name, optional: true}
       also: {type: list, of: condition_name, default: []}
+      held: {type: flag, description: It all ends if the monster dies.}
       harm: no_dice
       damage_type: {type: damage_kind, default: force}
       no_healing: flag
@@ -124,6 +162,10 @@ conditions:
     ends_on: [long_rest]
     triggers:
       turn_start:
+        - if: held and beside != none and (source == none or source.dead)
+          explain: false
+          then:
+            - remove: beside
         - if: beside != none and not has(self, beside)
           explain: false
           then:
@@ -236,10 +278,16 @@ changes:
             then:
               - call: heal
                 with: {target: attacker, amount: sapping}
+      - if: attacker != none and has(attacker, swallowed) and attacker.swallowed.eater == target
+        explain: false
+        then:
+          - set:
+              attacker.swallowed.dealt: attacker.swallowed.dealt + damage
+            explain: false
   - in: heal
     before: restore
     steps:
-      - if: has(target, lingering) and target.lingering.no_healing
+      - if: has(target, lingering) and target.lingering.no_healing and (target.lingering.beside == none or has(target, target.lingering.beside))
         explain: false
         then:
           - say: "{target} cannot regain Hit Points."
@@ -304,6 +352,8 @@ features:
         description: Other damage, in some circumstance.
         fields: {when: circumstance, damage: dice, size: any_size}
       advantage_when: {type: circumstance, optional: true}
+      size: any_size
+      spares: spared
       only_if: {type: list, of: condition_name, default: [], description: The target must have one of these.}
       inflicts: {type: effects, description: What every hit does besides damage.}
       save:
@@ -317,13 +367,16 @@ features:
           damage_type: {type: damage_kind, default: poison}
           extra: extra_damage
           half: flag
+          magical: magic
       on_failure: {type: effects, description: What failing that save does besides damage.}
       drains: {type: damage_kind, optional: true, description: Damage of this type lowers the Hit Point maximum too.}
       feeds: {type: flag, description: The monster regains what it drains.}
       kills: {type: flag, description: Whoever it brings to 0 Hit Points dies.}
       run_up: {type: boolean, default: true, refills: [combat_end, short_rest, long_rest], advanced: true}
     action:
-      targets: having_any(in_reach(self) if reach == melee or (reach == either and self.rank == front) else in_range(self), only_if, self)
+      targets: >
+        [foe for foe in having_any(in_reach(self) if reach == melee or (reach == either and self.rank == front) else in_range(self), only_if, self)
+        if is_open_to(foe, size, spares)]
       aim: preferred(self, not_immune(targets, damage_type) or targets)
       wise: timely(self, takes)
       steps:
@@ -365,7 +418,7 @@ features:
           explain: false
           do:
             - call: afflict
-              with: {attacker: self, ability: save.ability, dc: save.dc}
+              with: {attacker: self, ability: save.ability, dc: save.dc, magical: save.magical}
     examples:
       - name: A hit that grapples and restrains
         sides:
@@ -449,10 +502,11 @@ features:
       fells_at: {type: amount, description: "Whoever fails with this many Hit Points or fewer drops to 0."}
       kills: {type: flag, description: Whoever it fells dies.}
       once_each: {type: flag, description: Whoever saves is proof against it from then on.}
+      once_ever: {type: flag, description: "So is whoever fails, once it has passed."}
       alone: {type: boolean, default: true, advanced: true, description: The tactics may use it outside a Multiattack.}
       proof: {type: list, of: character, default: [], refills: long_rest, advanced: true}
     action:
-      when: not (has(self, gorged) and any([each.ailment == swallowed for each in on_failure]))
+      when: has_room(self, on_failure)
       message: "{self} has no room for another."
       targets: >
         [foe for foe in having_any(in_reach(self) if reach == melee else in_range(self), only_if, self)
@@ -467,11 +521,11 @@ features:
         - id: save
           call: catch_all
           with: {attacker: self}
-        - if: once_each
+        - if: once_each or once_ever
           explain: false
           then:
             - set:
-                proof: proof + [each for each in targets if each not in failed]
+                proof: proof + [each for each in targets if once_ever or each not in failed]
               explain: false
         - for_each: "[each for each in frail if each in failed and not each.dead and (kills or each.hp > 0)]"
           as: target
@@ -527,6 +581,53 @@ features:
         then: [{act: Arrow, by: Angel}]
         dice: [11]
         expect: {Ada.dead: true}
+
+  unavoidable:
+    like: monster_action
+    description: Harm that needs no attack roll and allows no save.
+    fields:
+      area: {type: shape, optional: true}
+      feet: {type: amount, description: The size of the area.}
+      size: any_size
+      only_if: {type: list, of: condition_name, default: [], description: A target must have one of these.}
+      damage: no_dice
+      damage_type: {type: damage_kind, default: force}
+      inflicts: {type: effects, description: What it does besides damage.}
+    action:
+      when: has_room(self, inflicts)
+      message: "{self} has no room for another."
+      targets: "[foe for foe in having_any(in_range(self), only_if, self) if is_at_most(foe, size)]"
+      up_to: 1 if area == none else caught_by(area, feet)
+      aim: worth_catching(self, targets, area, damage, damage_type, inflicts)
+      wise: timely(self, takes)
+      steps:
+        - for_each: targets
+          as: target
+          explain: false
+          do:
+            - if: max_roll(damage) > 0
+              explain: false
+              then:
+                - call: deal_damage
+            - for_each: inflicts
+              as: effect
+              explain: false
+              do:
+                - call: afflict
+                  with: {attacker: self}
+    examples:
+      - name: A shock that fells the two nearest
+        sides:
+          hill: {Titan: {features: {Stamp: {is: unavoidable, area: emanation, feet: 10, damage: 3, inflicts: [{conditions: [prone]}]}}}}
+          party: {Ada: {}, Bo: {}, Cy: {}}
+        then: [{act: Stamp, by: Titan}]
+        expect: {Bo.hp: 7, Bo.prone: true, Cy.hp: 10}
+      - name: Room for two
+        sides:
+          pond: {Toad: {actions: 2, features: {Gulp: {is: unavoidable, inflicts: [{ailment: swallowed, holds: 2}]}}}}
+          party: {Ada: {}, Bo: {}}
+        then: [{act: Gulp, by: Toad}, {act: Gulp, by: Toad}]
+        expect: {Ada.swallowed: true, Bo.swallowed: true}
 
   multiattack:
     label: Multiattack
@@ -730,6 +831,30 @@ features:
         dice: [2, 10, 3]
         expect: {Ada.hp: 7}
 
+  ganging_up:
+    description: Once a turn, a weapon's hit does more while an ally is up in the front rank.
+    fields:
+      dice: {type: dice, default: 2d6}
+      or_advantage: {type: flag, description: "As with a rogue, Advantage serves as well, and Disadvantage spoils it."}
+      ready: once_a_turn
+    changes:
+      - in: use_weapon
+        self: attacker
+        after: damage
+        when: not spell and (advantage > disadvantage if or_advantage and advantage != disadvantage else has_help(self))
+        cost: {ready: 1}
+        steps:
+          - call: add_damage
+            with: {kind: weapon.damage_type}
+    examples:
+      - name: Shoulder to shoulder
+        sides:
+          host: {Soldier: {features: [ganging_up], copies: 2}}
+          party: {Ada: {}}
+        then: [{run: use_weapon, inputs: {attacker: Soldier 1, target: Ada}}]
+        dice: [10, 1, 2, 3]
+        expect: {Ada.hp: 4}
+
   blood_frenzy:
     label: Blood Frenzy
     description: Attacks anyone who is hurt with Advantage.
@@ -900,6 +1025,30 @@ features:
         dice: [2, 10]
         expect: {saved: true}
 
+  greater_magic_resistance:
+    label: Greater Magic Resistance
+    description: Makes every save against magic, and no spell attack hits it.
+    changes:
+      - in: saving_throw
+        after: result
+        steps:
+          - set:
+              saved: saved or magical
+      - in: use_weapon
+        self: target
+        after: to_hit
+        steps:
+          - set:
+              hit: hit and not spell
+    examples:
+      - name: Neither kind of spell works
+        characters: {Ada: {}, Fiend: {features: [greater_magic_resistance]}}
+        then:
+          - {run: use_weapon, inputs: {attacker: Ada, target: Fiend, spell: true}}
+          - {run: saving_throw, inputs: {target: Fiend, ability: wis, dc: 10, magical: true}}
+        dice: [19, 2]
+        expect: {Fiend.hp: 10, saved: true}
+
   legendary_resistance:
     label: Legendary Resistance
     description: A few times a day, turns a failed save into a success. The tactics use it on the first failures.
@@ -1048,9 +1197,10 @@ features:
       damage: {type: dice, default: 1d10}
       damage_type: {type: damage_kind, default: fire}
       extra: extra_damage
+      while_able: needs_wits
     triggers:
       turn_end:
-        - for_each: bunched(in_range(self))[:caught_by(emanation, feet)]
+        - for_each: nearest_foes(self, feet) if can_act(self) or not while_able else []
           as: target
           explain: false
           do:
@@ -1076,16 +1226,20 @@ features:
       half: {type: boolean, default: true}
       on_failure: effects
       once_each: {type: flag, description: Whoever saves is proof against it from then on.}
+      once_ever: {type: flag, description: "So is whoever fails, once it has passed."}
+      spares: spared
+      while_able: needs_wits
       proof: {type: list, of: character, default: [], refills: long_rest, advanced: true}
     triggers:
       turn_end:
         - set:
-            targets: "[foe for foe in bunched(in_range(self))[:caught_by(emanation, feet)] if foe not in proof]"
+            near: nearest_foes(self, feet) if can_act(self) or not while_able else []
+            targets: "[foe for foe in near if foe not in proof and foe.creature_type not in spares]"
           explain: false
         - call: catch_all
           with: {attacker: self}
         - set:
-            proof: proof + [each for each in targets if once_each and each not in failed]
+            proof: proof + [each for each in targets if once_ever or (once_each and each not in failed)]
           explain: false
     examples:
       - name: One is sickened, and one is used to it
@@ -1113,7 +1267,7 @@ features:
         - call: catch_all
           with:
             attacker: self
-            targets: bunched(in_range(self))[:caught_by(emanation, feet)]
+            targets: nearest_foes(self, feet)
     examples:
       - name: A last word
         sides:
@@ -1265,6 +1419,7 @@ procedures:
             with:
               beside: first
               also: with_it
+              held: lasts == escape
               harm: effect.damage
               damage_type: effect.damage_type
               no_healing: effect.no_healing
@@ -1286,6 +1441,11 @@ procedures:
         characters: {Wolf: {}, Ogre: {size: large}}
         inputs: {attacker: Wolf, target: Ogre, effect: {conditions: [prone], size: medium}}
         expect: {Ogre.prone: false}
+      - name: A dead ooze holds no one
+        characters: {Ada: {}, Ooze: {}}
+        inputs: {attacker: Ooze, target: Ada, effect: {conditions: [restrained], lasts: escape, damage: 3}}
+        then: [{run: die, inputs: {target: Ooze}}, next]
+        expect: {Ada.hp: 10, Ada.restrained: false}
       - name: No healing while the poison lasts
         characters: {Ada: {hp: 3, max_hp: 9}, Imp: {}}
         inputs: {attacker: Imp, target: Ada, effect: {conditions: [poisoned], no_healing: true}}
@@ -1335,19 +1495,40 @@ procedures:
           - remove: caught
             from: target
             by: attacker
-          - apply: gorged
-            to: attacker
+          - if: not has(attacker, gorged)
+            explain: false
+            then:
+              - apply: gorged
+                to: attacker
           - apply: swallowed
             to: target
             by: attacker
             while: gorged
-            with: {damage: effect.damage, damage_type: effect.damage_type, extra: effect.extra}
+            with:
+              eater: attacker
+              damage: effect.damage
+              damage_type: effect.damage_type
+              extra: effect.extra
+              spits_at: effect.spits_at
+              dc: effect.dc or 10
     examples:
       - name: Swallowed until the monster dies
         characters: {Ada: {}, Worm: {}}
         inputs: {attacker: Worm, target: Ada, effect: {ailment: swallowed, damage: 4, damage_type: acid}}
         then: [next, {run: die, inputs: {target: Worm}}]
         expect: {Ada.hp: 6, Ada.conditions: []}
+      - name: Or until it is hurt enough from inside
+        sides:
+          party: {Ada: {}}
+          deep: {Worm: {hp: 30}}
+        inputs: {attacker: Worm, target: Ada, effect: {ailment: swallowed, spits_at: 3, dc: 15}}
+        then:
+          - {run: use_weapon, inputs: {attacker: Ada, target: Worm}}
+          - {event: turn_end, to: Ada}
+          - {run: use_weapon, inputs: {attacker: Ada, target: Worm}}
+          - {event: turn_end, to: Ada}
+        dice: [10, 10, 3, 15, 10, 10, 3, 14]
+        expect: {Ada.conditions: [prone]}
       - name: Left open
         characters: {Ada: {}, Worg: {}}
         inputs: {attacker: Worg, target: Ada, effect: {ailment: exposed}}

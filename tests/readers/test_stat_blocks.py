@@ -35,12 +35,12 @@ Legendary Resistance (2/Day). Twice a day it shrugs off a failed save.
 Mire Walker. No bog slows the tyrant.
 Actions
 Multiattack. The tyrant makes one Maw attack and two Tail Lash attacks.
-Maw. Melee Attack Roll: +10, reach 10 ft. Hit: 19 (3d8 + 6) Piercing damage plus 7 (2d6) Acid damage. If the target is a Large or smaller creature, it has the Grappled condition (escape DC 16), and it has the Restrained condition until the grapple ends.
+Maw. Melee Attack Roll: +10, reach 10 ft. Hit: 19 (3d8 + 6) Piercing damage plus 7 (2d6) Acid damage. If it is Large or smaller, that creature has the Grappled condition (escape DC 16), and until this grapple ends it also has the Restrained condition.
 Tail Lash. Melee Attack Roll: +10, reach 15 ft. Hit: 13 (2d6 + 6) Bludgeoning damage, and the target forgets its own name.
 Spellcasting. The tyrant knows these, using Charisma as the spellcasting ability (spell save DC 15):
 At Will: Detect Magic, Shatter
 1/Day Each: Bog Lights, Cone of Cold
-Reeking Belch (Recharge 5–6). Constitution Saving Throw: DC 17, each creature in a 30-foot Cone. Failure: 35 (10d6) Poison damage, and the target has the Poisoned condition until the end of the tyrant's next turn. Success: Half damage only.
+Reeking Belch (Recharge 5–6). Constitution Saving Throw: DC 17, every enemy in a 30-foot Cone. Failure: 35 (10d6) Poison damage, and the target has the Poisoned condition until the end of the tyrant's next turn. Success: Half damage only.
 Legendary Actions
 Legendary Action Uses: 2. They come between turns.
 Flick. The tyrant makes one Tail Lash attack.
@@ -97,7 +97,7 @@ ACTIONS
 Multiattack. The keeper makes three attacks: two with its boathook and one with its eel.
 Boathook. Melee Weapon Attack: +5 to hit, reach 10 ft., one target. Hit: 7 (1d8 + 3) piercing damage, or 8 (1d10 + 3) piercing damage if used with two hands. If the target is a creature, it must succeed on a DC 13 Strength saving throw or be knocked prone.
 Eel. Melee Weapon Attack: +5 to hit, reach 5 ft., one creature. Hit: 5 (1d4 + 3) piercing damage, and the target must make a DC 12 Constitution saving throw, taking 7 (2d6) lightning damage on a failed save, or half as much damage on a successful one.
-Sludge Pot. Ranged Weapon Attack: +3 to hit, range 20/60 ft., one target. Hit: 3 (1d4 + 1) acid damage. The target must succeed on a DC 12 Constitution saving throw or be poisoned for 1 minute. The target can repeat the saving throw at the end of each of its turns, ending the effect on itself on a success.
+Sludge Pot. Ranged Weapon Attack: +3 to hit, range 20/60 ft., one target. Hit: 3 (1d4 + 1) acid damage. The target must succeed on a DC 12 Constitution saving throw or be poisoned for 1 minute. A poisoned creature repeats the saving throw at the end of each of its turns, ending the poison on a success.
 Open the Gate (1/Day). Water bursts out in a 30-foot line that is 10 feet wide. Each creature in that line must make a DC 13 Dexterity saving throw, taking 21 (6d6) bludgeoning damage on a failed save, or half as much damage on a successful one.
 REACTIONS
 Parry. The keeper adds 2 to its AC against one melee attack that would hit it.

@@ -1,10 +1,10 @@
 """Reads an entry that is an attack roll or a saving throw."""
 
 import re
-from typing import NamedTuple
 
-from .clauses import Clauses, Fields, Reading, circumstance_in, damage_fields
-from .words import ABILITY, CONDITION, CREATURE_TYPE, SIZE, SOMEONE, search, sentences, words_in
+from .clauses import DRAIN, Clauses, Fields, Read, Reading, circumstance_in, damage_fields, damage_parts
+from .targets import area_in, read_lead, read_whom
+from .words import ABILITY, DAMAGE, SIZE, SOMEONE, search, sentences
 
 _ATTACK = re.compile(
     r"(?P<reach>melee or ranged|melee|ranged) (?:weapon |(?P<spell>spell) )?attack(?: roll)?: ?(?P<bonus>[-+] ?\d\d?)"
@@ -15,19 +15,8 @@ _SAVE = re.compile(rf"({ABILITY}) Saving Throw: DC (\d\d?)([^.]*)\.", re.I)
 _OUTCOME = re.compile(r"(?:^| )((?:First |Second |Subsequent )?Failures?(?: or Success| by \d+ or More)?|Success): ")
 _OLD_SAVE = re.compile(rf"must (?:succeed on|make) a DC \d\d? (?:{ABILITY}) saving throw", re.I)
 ONCE_A_ROUND = rf" ?(?:Failure or Success: )?{SOMEONE} can't take this action again until the start of its next turn\."
-_AREAS = (
-    ("cone", r"(\d+)[- ]foot cone"),
-    ("line", r"(\d+)[- ]foot[- ](?:long, \d+-foot-wide )?line|line that is (\d+) feet long"),
-    ("sphere", r"(\d+)[- ]foot[- ]radius"),
-    ("cube", r"(\d+)[- ]foot cube"),
-    ("emanation", r"(\d+)[- ]foot emanation|(?:each|any) [^.]*?within (\d+) f(?:ee)?t"),
-)
+_OF_A_SAVE = ("ability", "dc", "magical")
 _WORSE = r"(?:,? instead of the \w+ condition,?)"
-
-
-class Read(NamedTuple):
-    fields: Fields
-    unread: list[str]
 
 
 def read_attack(text: str) -> Read | None:
@@ -42,10 +31,13 @@ def read_attack(text: str) -> Read | None:
     reading = _without_empty_effects(clauses.reading)
     advantage = circumstance_in(found["aside"]) if search("^with advantage if", found["aside"] or "") else None
     unread = [found["aside"]] if found["aside"] and not advantage else []
+    whom = read_whom(found["whom"])
+    unread += [] if whom.is_understood and whom.count == 1 else [found["whom"].strip(", ")]
     half, failure = reading.fields.pop("half", False), reading.failure
-    save_fields: Fields = {key: reading.fields.pop(key) for key in ("ability", "dc") if key in reading.fields}
+    save_fields: Fields = {key: reading.fields.pop(key) for key in _OF_A_SAVE if key in reading.fields}
     save_fields |= {**damage_fields(failure.parts), **({"half": True} if half else {})}
-    reading.fields.pop("once_each", None)
+    if reading.fields.pop("once_each", None) or reading.fields.pop("once_ever", None):
+        unread.append("(whoever saves is immune to it)")
     fields = {
         "is": "attack",
         "to_hit": int(found["bonus"].replace(" ", "")),
@@ -53,50 +45,69 @@ def read_attack(text: str) -> Read | None:
         "spell": bool(found["spell"]) or None,
         **damage_fields(reading.hit.parts),
         "advantage_when": advantage,
-        "only_if": words_in(CONDITION, found["whom"]) or None,
+        **whom.limits,
         **reading.fields,
         "inflicts": reading.hit.effects or None,
         "save": save_fields if failure.parts or failure.effects else None,
         "on_failure": failure.effects or None,
     }
+    if "fells_at" in fields:
+        return None
     return _finished(fields, reading, unread) if reading.hit.parts or reading.hit.effects or fields["save"] else None
 
 
 def read_save(text: str) -> Read | None:
     clauses = Clauses()
     if found := _SAVE.search(text):
-        lead, whom = text[: found.start()], found[3]
+        lead, aimed = text[: found.start()], found[3]
         _read_outcomes(clauses, found[1], found[2], text[found.end() :])
     elif found := _OLD_SAVE.search(text):
-        *before, whom = sentences(text[: found.start()]) or [""]
+        *before, aimed = sentences(text[: found.start()]) or [""]
         lead = " ".join(before)
         clauses.read(text[found.start() :])
     else:
         return None
-    reading, area = _without_empty_effects(clauses.reading), area_in(whom) or area_in(lead)
-    if not (reading.failure.parts or reading.failure.effects) or search(r"\bunderwater\b|^Trigger:", lead + whom):
+    reading, whom, scene = _without_empty_effects(clauses.reading), read_whom(aimed), read_lead(lead)
+    # With dice or a DC before it, this save is only one part of something longer.
+    is_beyond_us = search(r"\bunderwater\b|^Trigger:|\dd\d|\bDC\b", lead + aimed)
+    if is_beyond_us or not (reading.failure.parts or reading.failure.effects):
         return None
-    own, size = dict(reading.fields), search(rf"({SIZE}) or smaller", whom)
-    only_if = words_in(CONDITION, whom)
-    spared = words_in(CREATURE_TYPE, " ".join(re.findall(r"isn't an? \w+|non-\w+", whom)))
+    own, area = dict(reading.fields), whom.area or area_in(lead)
+    for effect in reading.failure.effects:
+        effect |= {"holds": whom.holds} if whom.holds > 1 else {}
+    is_close = search(r"within (5|10) f|'s (destination )?space|whose space", lead + aimed)
+    count = whom.count or (None if area else 2)
     fields = {
         "is": "save",
         "ability": own.pop("ability"),
         "dc": own.pop("dc"),
-        **(area or {"reach": "melee" if search(r"within (5|10) f|'s space", whom) else None}),
-        "up_to": 2 if not area and search(r"\beach\b", whom) else None,
-        "size": size and size[1].lower(),
-        "only_if": only_if or None,
-        "spares": spared or None,
+        **(area if area and count in (None, 1) else {"reach": "melee" if is_close else None}),
+        "up_to": None if count == 1 else count,
+        **scene.fields,
+        **whom.limits,
         **damage_fields(reading.failure.parts),
         "half": None if own.pop("half", False) or not reading.failure.parts else False,
         **own,
         "on_failure": reading.failure.effects or None,
     }
-    # Words before the save set the scene, unless they hold rules of their own.
-    unread = [each for each in sentences(lead) if search(rf"\dd\d|\bDC\b|\b({CONDITION})\b", each)]
-    unread += [whom.strip(", ")] if search(r"hit points|automatically|humanoid", whom) else []
-    return _finished(fields, reading, unread)
+    guesses = () if area or whom.count else (f"has no area to go by, so it was taken to catch {count}",)
+    unread = scene.unread + ([] if whom.is_understood else [aimed.strip(", ")])
+    return _finished(fields, reading, unread)._replace(guesses=guesses)
+
+
+def read_unavoidable(text: str) -> Read | None:
+    """Harm with no roll against it: a burst round the monster, or the swallowing of someone whom it holds."""
+    clauses = Clauses()
+    if found := search(rf"^{SOMEONE} swallows a ({SIZE}) or smaller target it is grappling\. (.*)", text):
+        effect = clauses.begin(ailment="swallowed")
+        clauses.read(found[2])
+        fields = {"is": "unavoidable", "size": found[1].lower(), "only_if": ["grappled"], "inflicts": [effect]}
+        return Read(fields, clauses.reading.unread) if "damage" in effect else None
+    found = search(rf"^(?:{SOMEONE} teleports [^.,]*, and )?(each creature [^.]*?) takes ({DAMAGE})\.$", text)
+    if found and (whom := read_whom(found[1].replace("the space it left", "it"))).area and whom.is_understood:
+        fields = {"is": "unavoidable", **whom.area, **whom.limits, **damage_fields(damage_parts(found[2]))}
+        return None if "spares" in fields else Read(fields, [])
+    return None
 
 
 def _without_empty_effects(reading: Reading) -> Reading:
@@ -106,13 +117,6 @@ def _without_empty_effects(reading: Reading) -> Reading:
             if "no_healing" not in effect:
                 effects.remove(effect)
     return reading
-
-
-def area_in(text: str) -> Fields:
-    for shape, pattern in _AREAS:
-        if found := search(pattern, text):
-            return {"area": shape, "feet": int(next(filter(None, found.groups())))}
-    return {}
 
 
 def _finished(fields: Fields, reading: Reading, unread: list[str]) -> Read:
@@ -131,6 +135,9 @@ def _read_outcomes(clauses: Clauses, ability: str, dc: str, text: str) -> None:
             continue
         if label == "Success" and (half := re.match(r"Half damage(?: only)?[.,]? ?(?:and )?", words)):
             clauses.reading.fields["half"], words = True, words[half.end() :]
+        if label == "Failure or Success" and clauses.reading.failure.parts and search(rf"^{DRAIN}\.$", words):
+            clauses.read(words)
+            continue
         other = Clauses()
         other.is_failure = True
         other.read(re.sub(_WORSE, "", words))

@@ -25,7 +25,7 @@ _SIGNS = (
     r"[Pp]assive\s+Perception\s+\d+[\s¶]+Languages",
 )
 _CHALLENGE = re.compile(
-    r"\b(?:CR|Challenge(?:\s+Rating)?):?\s+(?:[\d/½¼⅛]+|-|None)(?:\s*\([^()]*\))?"
+    r"\b(?:CR|Challenge(?:\s+Rating)?):?\s+(?:[\d/½¼⅛]+(?:\.\d+)?|[-—]|None)(?:\s*\([^()]*\)|\s+[\d,]+\s+XP)?"
     r"(?:[\s¶]*(?:Proficiency\s+Bonus|PB):?\s*\+\d+)?"
 )
 _SECTION = re.compile(
@@ -163,7 +163,10 @@ def _entry_starts(text: str, is_spell: Callable[[str], bool]) -> Iterator[re.Mat
         if (before and not before.endswith((".", "):"))) or re.search(r"(will|slots?)\):$", before):
             last = re.split("[,:] ", before)[-1]
             is_ended = last.endswith(")") or last.islower() or is_spell(last) or "\n" not in entry[1]
-            if not ("¶" in gap[0] or (re.search(r"(?i)(at will|/day( each)?|slots?\)):", before) and is_ended)):
+            is_attack = "\n" in gap[0] and re.match(_SIGNS[0], text[entry.end() : entry.end() + 80])
+            if not (
+                "¶" in gap[0] or is_attack or (re.search(r"(?i)(at will|/day( each)?|slots?\)):", before) and is_ended)
+            ):
                 continue
             if before.endswith((",", ":")):
                 continue

@@ -8,7 +8,7 @@ import copy
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from .words import (
     ABILITY,
@@ -58,7 +58,7 @@ _NO_BEARING = "|".join(
         rf"is pulled into {SOMEONE}'s space",
         r"is suffocating(?: unless it can breathe water)?|can't teleport|can't breathe|moves with the \w+",
         rf"moves to an unoccupied space within 5 feet of {SOMEONE}(?=\.)",
-        r"by webbing|at which point it reappears [^.]*",
+        r"by webbing|until the song ends|at which point it reappears [^.]*",
         r"from (?:one of|both|all) [\w' ]+",
         r"at which point the \w+ disappears|the \w+ disappears(?=\.)",
     )
@@ -75,10 +75,28 @@ _IDLE_SENTENCE = "|".join(
         rf"{SOMEONE} (?:then moves|can then fly) up to [\w ]* speed\.",
         r"On a successful check, the target escapes.*",
         r"Its body is then absorbed.*",
-        r"This reduction lasts until the \w+ finishes a long rest\.",
+        r"Th(?:is|e) reduction lasts until the \w+ finishes a long rest\.",
+        r"While [\w ]+, it appears \w+ years older\.",
+        rf"If {SOMEONE} dies, (?:a|any|the) swallowed \w+ (?:is )?no longer [^.]* can escape from the corpse.*",
         r"The target dies if this (?:effect|reduction) reduces its hit point maximum to 0\.",
     )
 )
+
+# Nothing said before these can change what they mean.
+_KILLS = r"dies(?: and turns to dust)? if (?:it is )?reduced to 0 hit points by this attack"
+_STANDS_ALONE = rf"{_TARGET} {_KILLS}\."
+DRAIN = (
+    r"(?:its|the target's) hit point maximum (?:decreases|is reduced) by an amount equal to the "
+    rf"(?:(?P<kind>{DAMAGE_TYPE}) )?damage taken"
+)
+
+
+class Read(NamedTuple):
+    """A feature, with the words that it does not play and whatever had to be assumed."""
+
+    fields: Fields
+    unread: list[str]
+    guesses: tuple[str, ...] = ()
 
 
 @dataclass
@@ -125,12 +143,14 @@ class Clauses:
         for sentence in sentences(text):
             if re.fullmatch(_IDLE_SENTENCE, sentence, re.I):
                 continue
-            if self.is_stopped:
+            if self.is_stopped and not re.fullmatch(_STANDS_ALONE, sentence, re.I):
                 self.reading.unread.append(sentence)
             elif rest := self.sentence(sentence, guard or {}):
                 self.is_stopped = True
                 self.reading.unread.append(rest)
         effects, unread = self.outcome.effects, " ".join(self.reading.unread)
+        if self.is_failure and self.outcome.parts and search(r"success\w*[^.]* half (as much|the \w*) ?damage", unread):
+            self.reading.fields["half"] = True
         # How it ends is among what was not understood, and without that it would be far worse than it is.
         if effects and effects[-1].get("lasts") in (None, "minute", "hour") and search(_WAYS_OUT, unread):
             lost = effects[-1].get("conditions", ["prone"])
@@ -201,18 +221,27 @@ def circumstance_in(text: str) -> str | None:
 
 
 @_clause(
-    rf"if (?:the )?target is (?:an? )?(?P<size>{SIZE}) or smaller(?: creature)?(?P<run> and {_RUN_UP})?(?=,)"
+    rf"if (?:(?:the )?target|it) is (?:an? )?(?P<size>{SIZE}) or smaller(?: creature)?(?P<run> and {_RUN_UP})?(?=,)"
     rf"|if the target is an? (?:non-(?P<non>\w+) )?creature(?P<but> (?:that isn't|other than) an? [\w ]+)?"
     r"(?: or a flammable object(?: that isn't being worn or carried)?| and doesn't already have an [\w ]+ wound)?(?=,)"
 )
 def _guard(self: Clauses, found: re.Match[str]) -> None:
     spared = words_in(CREATURE_TYPE, found["non"] or found["but"] or "")
+    if others := re.sub(
+        rf"\b(?:{CREATURE_TYPE}|that isn't|other than|an?|or)\b", "", found["but"] or "", flags=re.I
+    ).strip():
+        self.reading.unread.append(f"(it spares any {others})")
+    if found["non"] and not spared:
+        raise LookupError
     guard = {"size": found["size"] and found["size"].lower(), "charging": bool(found["run"]), "spares": spared}
     self.guard = {key: value for key, value in guard.items() if value}
 
 
 @_clause(rf"takes (?P<parts>{DAMAGE}(?: plus {DAMAGE})*) at the (?:start|end) of each of (?:its|{SOMEONE}'s) turns")
 def _harm_each_turn(self: Clauses, found: re.Match[str]) -> None:
+    is_one_part = len(damage_parts(found["parts"])) == 1
+    if self.last.get("ailment") != "swallowed" and ("ailment" in self.last or not is_one_part):
+        raise LookupError
     self.last.update(damage_fields(damage_parts(found["parts"])))
 
 
@@ -250,11 +279,12 @@ def _save_follows(self: Clauses, found: re.Match[str]) -> None:
     self.save_guard = self.guard
 
 
-@_clause(rf"must (?:succeed on|make) a DC (\d\d?) ({ABILITY}) saving throw(?: against (?:this )?\w+)?(?: or)?")
+@_clause(rf"must (?:succeed on|make) a DC (\d\d?) ({ABILITY}) saving throw(?: against (?:this )?(\w+))?(?: or)?")
 def _save(self: Clauses, found: re.Match[str]) -> None:
     if "dc" in self.reading.fields:
         raise LookupError
     self.reading.fields |= {"ability": found[2][:3].lower(), "dc": int(found[1])}
+    self.reading.fields |= {"magical": True} if found[3] == "magic" else {}
     self.is_failure, self.save_guard, self.guard, self.open = True, self.guard, {}, None
 
 
@@ -274,7 +304,7 @@ def _half(self: Clauses, found: re.Match[str]) -> None:
 
 @_clause(
     rf"(?:(?:has|have) the (?P<new>{_CONDITIONS}) conditions?"
-    rf"|(?:is|be|becomes?|falls?)(?: knocked)? (?P<old>{_CONDITIONS}))"
+    rf"|(?:(?:is|be|becomes?|falls?)(?: also)?(?: knocked)?|knocked) (?P<old>{_CONDITIONS}))"
     r"(?: \(escape DC (?P<dc>\d\d?)\))?"
 )
 def _conditions(self: Clauses, found: re.Match[str]) -> None:
@@ -350,6 +380,8 @@ def _duration(self: Clauses, found: re.Match[str]) -> None:
     effect = self.last
     if self.open is None and not found[0].lower().startswith("this"):
         raise LookupError
+    if "ailment" in effect and not (effect["ailment"] == "slowed" and found["end"]):  # each keeps its own time
+        raise LookupError
     if found["web"]:
         effect.update(lasts="escape", dc=int(found["web"]))
     elif found["unit"]:
@@ -363,6 +395,8 @@ def _duration(self: Clauses, found: re.Match[str]) -> None:
 @_clause(rf"(?P<first>at the end of each of its turns, {_TARGET} )?(?P<then>(?:at which point|when) it )?{_REPEATS}")
 def _repeated_save(self: Clauses, found: re.Match[str]) -> None:
     if not self.is_failure or not (found["first"] or found["each"] or found["next"] or found["then"]):
+        raise LookupError
+    if "ailment" in self.last:
         raise LookupError
     self.last["lasts"] = "save_ends" if found["first"] or found["each"] else "target_turn_end"
 
@@ -378,7 +412,7 @@ def _ends_on_damage(self: Clauses, found: re.Match[str]) -> None:
 
 @_clause(r"can't regain hit points")
 def _no_healing(self: Clauses, found: re.Match[str]) -> None:
-    if self.open is None:
+    if self.open is None or "ailment" in self.open:
         raise LookupError
     self.open["no_healing"] = True
 
@@ -387,7 +421,7 @@ _AILMENTS = {
     "burning": "starts burning",
     "sapped": "has disadvantage on the next attack roll it makes before the end of its next turn",
     "exposed": rf"the next attack roll made against the target before the start of {SOMEONE}'s next turn has advantage",
-    "slowed": r"can't take reactions; its speed is halved; and it can take either an action or a bonus action[\w ,]*",
+    "slowed": r"can't take reactions; [\w ]+; and it can take either [\w ,]*not both",
     "wounded": r"receives an \w+ wound(?: if it doesn't have one)?",
     "swallowed": rf"is swallowed(?: by {SOMEONE}(?=,))?(?:,? and (?:no longer grappled|the grappled condition ends))?"
     rf"|{SOMEONE} swallows the target, which is no longer grappled",
@@ -410,6 +444,16 @@ def _inside(self: Clauses, found: re.Match[str]) -> None:
         raise LookupError
 
 
+@_clause(
+    rf"if {SOMEONE} takes (\d+) damage or more on a single turn from [\w ]+, {SOMEONE} must succeed on a DC (\d\d?) "
+    r"constitution saving throw at the end of that turn or regurgitate [^.]*"
+)
+def _spitting_out(self: Clauses, found: re.Match[str]) -> None:
+    if self.last["ailment"] != "swallowed":
+        raise LookupError
+    self.last.update(spits_at=int(found[1]), dc=int(found[2]))
+
+
 @_clause(rf"loses ({AMOUNT}) hit points at the start of each of its turns")
 def _bleeding(self: Clauses, found: re.Match[str]) -> None:
     if self.last["ailment"] != "wounded":
@@ -417,10 +461,7 @@ def _bleeding(self: Clauses, found: re.Match[str]) -> None:
     self.last["damage"] = dice_in(found[1])
 
 
-@_clause(
-    r"(?:its|the target's) hit point maximum (?:decreases|is reduced) by an amount equal to the "
-    rf"(?:(?P<kind>{DAMAGE_TYPE}) )?damage taken"
-)
+@_clause(DRAIN)
 def _drain(self: Clauses, found: re.Match[str]) -> None:
     parts = self.outcome.parts or self.reading.hit.parts
     if self.is_failure and not self.outcome.parts:
@@ -433,18 +474,18 @@ def _feeding(self: Clauses, found: re.Match[str]) -> None:
     self.reading.fields["feeds"] = bool(self.reading.fields["drains"])
 
 
-@_clause(r"dies(?: and turns to dust)? if (?:it is )?reduced to 0 hit points by this attack")
+@_clause(_KILLS)
 def _killing(self: Clauses, found: re.Match[str]) -> None:
     self.reading.fields["kills"] = True
 
 
 @_clause(
-    r"(?:if a creature's saving throw is successful or the effect ends for it, the creature "
+    r"(?:if an? \w+'s saving throw is successful(?: or the effect ends for it)?, the \w+ "
     r"|on a successful sav(?:e|ing throw), the \w+ )?"
     r"is immune to [\w' ]+ for (?:the next )?24 hours"
 )
 def _inured(self: Clauses, found: re.Match[str]) -> None:
-    self.reading.fields["once_each"] = True
+    self.reading.fields["once_ever" if "effect ends" in found[0] else "once_each"] = True
 
 
 @_clause(_NO_BEARING)

@@ -9,18 +9,26 @@ from typing import Any
 from rulewright.language.problems import Fault, listed, quoted, shorten
 from rulewright.readers.found import as_key
 
-from .attacks import ONCE_A_ROUND, Read, read_attack, read_save
+from .attacks import ONCE_A_ROUND, read_attack, read_save, read_unavoidable
 from .blocks import Block, Entry
-from .clauses import Fields
+from .clauses import Fields, Read
 from .routines import Routine, Step
 from .spells import HIGHEST_SLOT, PEACEFUL, Cast, beside_the_casts, caster_fields, read_casts
 from .statistics import read_statistics
 from .tactics import Tactics
 from .traits import CHARGE, add_charge, has_no_bearing, read_trait
-from .words import COUNT, COUNTS, DICE, mean_of, search
+from .wording import in_usual_words
+from .words import CONDITION, COUNT, COUNTS, DICE, mean_of, search
 
 _TAKES = {"actions": None, "bonus actions": "bonus_action", "reactions": "reaction", "legendary actions": "legendary"}
 _SHARED = "shared"
+_LIMITS = {
+    "recharge": r"recharge ([2-6])(?: ?- ?6)?",
+    "uses": r"(?<!or )\b(\d)(?:/| per )(?:day|long rest)",
+    "costs": r"costs (\d) actions?",
+    "once_a_rest": r"recharges? after an? (?:short or long|short|long) rest|1/(?:short )?rest",
+}
+_IDLE_LIMITS = r"or \d/day in lair|[\w ,]+ form only|1/turn"
 _RAMPAGE = r"^immediately after dealing damage to .* bloodied,.* makes one ([\w ]+) attack\.$"
 
 
@@ -38,9 +46,9 @@ def read_monster(block: Block, known: Container[str]) -> Monster:
     """`known` holds the names of the ruleset's features. Raises a Fault for a block that is not whole."""
     monster, left_out = Monster(block.name), list[str]()
     statistics = read_statistics(block, monster.notes, left_out)
-    _check_whole(block, monster)
+    _check_whole(block, monster, left_out)
     reader = _Features(monster, known, left_out, statistics["scores"])
-    reader.read(block)
+    reader.read(in_usual_words(block))
     monster.sheet = {**statistics, "monster": True, "attacks": 0, "tactics": "random_foe", **reader.sheet}
     monster.sheet["features"] = reader.in_order()
     if left_out:
@@ -48,19 +56,23 @@ def read_monster(block: Block, known: Container[str]) -> Monster:
     return monster
 
 
-def _check_whole(block: Block, monster: Monster) -> None:
+def _check_whole(block: Block, monster: Monster, left_out: list[str]) -> None:
     if not block.name:
         raise Fault("has no name above its size and type")
     last = block.entries[-1] if block.entries else None
     if last and not last.text.rstrip(')"”').endswith(".") and not read_casts(last.text):
-        raise Fault(f"stops in the middle of {last.name}")
+        if not search(rf"\b(damage|target|turn|success|attacks|{CONDITION})$", last.text):
+            raise Fault(f"stops in the middle of {last.name}")
+        monster.notes.append(f"{last.name} ends with no full stop, so see that nothing was cut off")
     if not any(entry.section != "traits" for entry in block.entries):
         raise Fault("has no Actions")
     if not block.is_name_sure:
         monster.notes.append("its name was taken from more than one line")
     for text in (*block.stray, *(each for title, each in block.preambles.items() if title != "legendary actions")):
-        if text.endswith("."):
+        is_rule = search(r"\dd\d|\bDC \d|to hit\b|damage\b|advantage\b", text)
+        if is_rule or "." in text:
             monster.notes.append(f"{quoted(text)} belongs to no trait or action, so it was passed over")
+        left_out += ["Text under no name"] if is_rule else []
     for entry in block.entries:
         for printed, dice in re.findall(rf"(\d+) ?\(({DICE})\)", entry.text):
             if int(printed) != (mean := int(mean_of(dice.replace(" ", "")))):
@@ -117,12 +129,18 @@ class _Features:
         if as_key(name) == read.fields["is"]:
             name = read.fields.pop("is") if into is self.passive else name
         into[name] = read.fields
-        if "up_to" in read.fields:
-            self.monster.notes.append(
-                f"{entry.name} has no area to go by, so it was taken to catch {read.fields['up_to']}"
-            )
+        self.monster.notes += [f"{entry.name} {guess}" for guess in read.guesses]
+        self.check_limit(entry, read.fields)
         if read.unread:
             self.leave_out(entry.name, " ".join(read.unread), in_part=True)
+
+    def check_limit(self, entry: Entry, fields: Fields) -> None:
+        """Tells of whatever stands in brackets after the name and is not played."""
+        if search(r"form only", entry.limit):
+            self.monster.notes.append(f"{entry.name} is played whatever its form")
+        rest = re.sub(rf"{_IDLE_LIMITS}|{'|'.join(_LIMITS.values())}", "", entry.limit, flags=re.I)
+        if re.search(r"\w", rest) or (_limits(entry).keys() & _LIMITS.keys()) - fields.keys():
+            self.leave_out(entry.name, entry.limit, in_part=True)
 
     def plain(self, entry: Entry) -> bool:
         """Whether it could be settled without knowing the other entries."""
@@ -140,7 +158,7 @@ class _Features:
             self.add(entry, Read({"is": "rampage", "of": [rampage[1]], "uses": uses}, []), self.passive)
         elif is_passive and (read := read_trait(entry)) and read.fields["is"] in self.known:
             self.add(entry, read, self.passive)
-        elif not is_passive and (read := read_attack(text) or read_save(text)):
+        elif not is_passive and (read := read_attack(text) or read_save(text) or read_unavoidable(text)):
             read.fields.update(_limits(entry))
             self.add(entry, read, self.features)
         elif search("spellcasting", entry.name) and self.casting(entry):
@@ -157,6 +175,7 @@ class _Features:
             return False
         self.sheet |= caster_fields(text, self.scores)
         played = [cast for cast in casts if self.is_played(cast)]
+        self.absent += [] if played else [entry.name]
         if played and (more := beside_the_casts(text)):
             self.leave_out(entry.name, " ".join(more), in_part=True)
         limits = _limits(entry)
@@ -209,7 +228,8 @@ class _Features:
         }
         unplayed = dict.fromkeys([*self.absent, *self.monster.no_bearing], "other")
         text = re.sub(ONCE_A_ROUND, "", entry.text, flags=re.I)
-        routine = Routine(re.sub(r", (?:using the same spellcasting|requiring no)[^.]*", "", text), unplayed | kinds)
+        text = re.sub(r", (?:using the same spellcasting|requiring no)[^.]*", "", text)
+        routine = Routine(text, unplayed | kinds, [name for name in self.spells if "takes" not in self.features[name]])
         if not routine.ways:
             return False
         for number, way in enumerate(routine.ways):
@@ -229,7 +249,8 @@ class _Features:
         for name, feature in actions.items():
             if feature["is"] == as_key(name):
                 del feature["is"]
-        return {**actions, **self.passive}
+        stances = {name: each for name, each in self.passive.items() if each.get("is") == "reckless_attack"}
+        return {**stances, **actions, **self.passive}
 
 
 def _with_shared_limits(entries: list[Entry]) -> Iterator[Entry]:
@@ -258,17 +279,19 @@ def _routine_fields(steps: list[Step]) -> Fields:
 
 
 def _limits(entry: Entry) -> Fields:
-    numbers = {"recharge": r"recharge (\d)", "uses": r"(\d)/day", "costs": r"costs (\d)"}
-    limits: Fields = {key: int(found[1]) for key, each in numbers.items() if (found := search(each, entry.limit))}
-    flags = {"once_a_rest": search("recharges? after", entry.limit), "once_a_round": search(ONCE_A_ROUND, entry.text)}
-    takes = _TAKES.get(entry.section)
-    return {**({"takes": takes} if takes else {}), **limits, **{key: True for key, found in flags.items() if found}}
+    limits: Fields = {"takes": takes} if (takes := _TAKES.get(entry.section)) else {}
+    for key, pattern in _LIMITS.items():
+        if found := search(pattern, entry.limit):
+            limits[key] = int(found[1]) if found.groups() else True
+    return limits | ({"once_a_round": True} if search(ONCE_A_ROUND, entry.text) else {})
 
 
 def summary(monster: Monster) -> list[str]:
     """What a GM should be told of it."""
     whole = [name for name in monster.sheet.get("left_out", ()) if any(name == each for each, _ in monster.unread)]
     told = [f"not understood or not in the ruleset, so left out: {listed(whole, most=40)}"] if whole else []
+    if by_name := [name.replace("_", " ").title() for name, each in monster.sheet["features"].items() if not each]:
+        told.append(f"known by name alone, so played in the usual way: {listed(by_name, most=40)}")
     if monster.no_bearing:
         told.append(
             f"passed over, as of no use in a fight with no map: {listed(dict.fromkeys(monster.no_bearing), most=40)}"

@@ -9,7 +9,8 @@ from .words import COUNT, COUNTS, SOMEONE, search, sentences
 _MOVES = rf"^{SOMEONE} (?:can )?(?:moves?|teleports?|fl(?:y|ies)) up to [^,]*, and it |, and it can \w+ up to [^.]*"
 _FILLER = re.compile(
     r"\b(the|it|its|makes?|uses?|using|can|casts?|to|of|and|or|then|either|with|attacks?|other|melee|ranged|weapon"
-    r"|spell|in any combination|if available|a use|spellcasting|twice|also|on itself)\b|\([^()]*\)|[,.:]|@\d+|" + COUNT,
+    r"|spell|in any combination|if available|if it can|a use|spellcasting|twice|also|on itself)\b"
+    r"|\([^()]*\)|[,.:]|@\d+|" + COUNT,
     re.I,
 )
 
@@ -20,17 +21,29 @@ class Step(NamedTuple):
     """Any one of these, each time."""
 
 
-class Routine:
-    """`names` holds the monster's actions and spells, each with its kind: melee, ranged, either or other."""
+def _as_swap(text: str) -> str:
+    """The 2014 ways of saying "can replace one attack with"."""
+    swapped = r"^can (?:use|make) (.*) (?:in place|instead) of (?:(any|one) (?:melee |@\d+ )?attack|its (@\d+))"
+    if found := search(swapped + r"(?: attack)?\.$", text):
+        return f"can replace {found[2] or 'the ' + found[3]} attack with {found[1]}"
+    return text.replace(" of those attacks", " attack").replace(" of its attacks", " attack")
 
-    def __init__(self, text: str, names: Mapping[str, str]) -> None:
+
+class Routine:
+    """`names` holds the monster's actions and spells, each with its kind: melee, ranged, either or other.
+
+    `spells` holds those that a bare "Spellcasting" stands for.
+    """
+
+    def __init__(self, text: str, names: Mapping[str, str], spells: list[str]) -> None:
+        self.spells = spells
         self.names = list(names)
         self.kinds = names
         self.ways: list[list[Step]] = []
         """Each is a whole Multiattack, of which the monster picks one."""
         self.unread: list[str] = []
         for sentence in sentences(
-            re.sub(rf"\. (?:Or|Alternatively,) (?:it|{SOMEONE}) (?:can )?makes? ", ", or it makes ", text)
+            re.sub(rf"\. (?:Or|Alternatively,) (?:it|{SOMEONE}) (?:can )?(make|use)s? ", r", or it \1s ", text)
         ):
             marked = self.marked(re.sub(_MOVES, "", sentence, flags=re.I))
             if not self.sentence(
@@ -45,14 +58,15 @@ class Routine:
         return text
 
     def named(self, text: str) -> list[str]:
-        return [self.names[int(at)] for at in re.findall(r"@(\d+)", text)]
+        names = [self.names[int(at)] for at in re.findall(r"@(\d+)", text)]
+        return names + (self.spells if search(r"spellcasting(?! to cast)", text) else [])
 
     def sentence(self, text: str) -> bool:
-        if swap := search(rf"^can replace (?:(any)|({COUNT})|the (@\d+)) attacks? with (.*)", text):
+        if swap := search(rf"^can replace (?:(any)|({COUNT})|the (@\d+)) attacks? with (.*)", _as_swap(text)):
             return self.replace(swap)
         if re.search(r"\w", _FILLER.sub("", text)):
             return False
-        parts = re.split(rf",? or (?:it )?(?=makes|uses|(?:{COUNT}) )", text)
+        parts = re.split(rf"[-,— ]+or (?:it )?(?=makes|uses|(?:{COUNT}) )", text)
         ways = [self.steps(part) for part in parts]
         if not all(ways) or (self.ways and len(ways) > 1):
             return False
@@ -61,8 +75,9 @@ class Routine:
 
     def steps(self, text: str) -> list[Step]:
         # In "three attacks: one with its bite and two with its claws", the first number is only the sum.
-        if search(rf":.*\b({COUNT})\b", text):
-            text = text.partition(":")[2]
+        whole = search(rf"\b({COUNT}) [a-z ]*attacks ?(?:[:,—]|--?) ?(?=.*\b(?:{COUNT})\b)", text)
+        whole = None if whole and whole[0].endswith((",", ", ")) and search("^ ?and", text[whole.end() :]) else whole
+        text = text[whole.end() :] if whole else text
         steps = []
         for part in re.split(rf"\b(?=(?:{COUNT}|uses?|casts)\b(?<!twice)(?<!once))", text):
             count = search(rf"\b({COUNT})\b", part)
@@ -74,7 +89,7 @@ class Routine:
                 steps.append(Step(COUNTS[count[1].lower()] if count else 1, names))
             elif count:
                 return []
-        return steps
+        return [] if whole and COUNTS[whole[1].lower()] != sum(step.times for step in steps) else steps
 
     def replace(self, found: re.Match[str]) -> bool:
         others, is_read = self.named(found[4]), not re.search(r"\w", _FILLER.sub("", found[4]))

@@ -23,7 +23,7 @@ _CASTS = re.compile(
 # They have no part in a fight that has no map, so leaving them out loses nothing.
 _PEACEFUL = """
     alarm animal_messenger arcane_eye arcane_lock augury clairvoyance commune commune_with_nature comprehend_languages
-    control_water control_weather create_food_and_water creation dancing_lights detect_evil_and_good detect_magic
+    control_weather create_food_and_water creation dancing_lights detect_evil_and_good detect_magic
     detect_poison_and_disease detect_thoughts dimension_door disguise_self divination druidcraft elementalism
     etherealness feather_fall find_familiar fly guidance identify jump knock legend_lore levitate light locate_creature
     locate_object longstrider long_strider mage_hand major_image mending message minor_illusion misty_step nondetection

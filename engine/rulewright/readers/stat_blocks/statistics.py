@@ -42,6 +42,13 @@ def read_statistics(block: Block, notes: list[str], left_out: list[str]) -> dict
         "initiative": None if initiative == modifiers["dex"] else initiative,
         "flies": bool(search(r"\bfly \d", lines.get("Speed", ""))) or None,
     }
+    if other := search(r"(?:AC|Armou?r Class):? \d+ ?(?:\(([^()]*\d[^()]*)\)|(in [\w ]+ form, \d+))", text):
+        notes.append(f"its Armour Class is {ac[1]}, and {quoted(other[1] or other[2])} was passed over")
+    if search("damage threshold", text):
+        left_out.append("Damage Threshold")
+        notes.append("its Damage Threshold is not played")
+    if sheet["challenge"] is None:
+        notes.append("it gives no Challenge Rating")
     for field, label in _DEFENCES.items():
         line = "; ".join(each for name, each in lines.items() if label in name)
         sheet[field] = words_in(DAMAGE_TYPE, line) or None
@@ -79,9 +86,9 @@ def _scores(text: str) -> tuple[dict[str, int], dict[str, int]]:
 
 
 def _challenge(line: str) -> dict[str, Any]:
-    rating = re.match(r"1/[248]|\d{1,2}\b", _FRACTIONS.get(line[:1], line))
+    rating = re.match(r"1/[248]|0\.(?:5|25|125)|\d{1,2}\b", _FRACTIONS.get(line[:1], line))
     xp = search(r"XP (\d[\d,]{0,8})|(\d[\d,]{0,8}) XP", line)
     return {
-        "challenge": rating and (rating[0] if Fraction(rating[0]) % 1 else int(rating[0])),
+        "challenge": rating and (str(Fraction(rating[0])) if Fraction(rating[0]) % 1 else int(rating[0])),
         "xp": xp and int((xp[1] or xp[2]).replace(",", "")),
     }
