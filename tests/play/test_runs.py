@@ -149,6 +149,14 @@ def test_each_of_a_steps_dice_is_named_for_its_own_value():
     assert [line["text"] for line in result.explanation[:2]] == ["Fire: 1d6 rolls 1", "Frost: 1d8 rolls 1"]
 
 
+@pytest.mark.parametrize("target", [{"target": "goblin"}, {"target.like": "goblin"}])
+def test_a_signed_number_over_a_stock_characters_own_is_said_to_be_set(target):
+    result = rulewright.load("fifth-edition").run(
+        "use_weapon", {"attacker": "knight", **target, "target.ac": "+2"}, seed=1
+    )
+    assert result.warnings == ["target.ac is set to 2; to add, write target.ac+=2"]
+
+
 def test_a_stock_character_can_be_named_and_changed_at_once():
     inputs = {"attacker": "knight", "attacker.weapon": "greatsword", "target": "goblin"}
     knight = rulewright.load("fifth-edition").run("use_weapon", inputs, seed=1).characters["knight"]["sheet"]

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import Any, TypeVar
 
+from rulewright.characters.changes import sign_notes
 from rulewright.characters.reading import read_character
 from rulewright.characters.roster import character_called, match_character, matched
 from rulewright.characters.state import Cast, Character, Clock
@@ -11,7 +12,7 @@ from rulewright.compiler.lowering import captions
 from rulewright.compiler.lowering.formulas import lower
 from rulewright.compiler.program import Program
 from rulewright.compiler.scope import lone_scope
-from rulewright.language.budget import Budget
+from rulewright.language.budget import Budget, budget
 from rulewright.language.fields import ANY, Field
 from rulewright.language.inputs import NAMED, by_name, match_name, read_all, read_some
 from rulewright.language.limits import Limits
@@ -97,7 +98,11 @@ def _with_characters(program: Program, routine: Routine, inputs: Any, cast: Cast
             raise Fault(f"{word} is in the encounter, so their sheet cannot be changed for one run", hint)
         own = sheet.get("name") if isinstance(sheet, dict) and "name" not in cast.rules.sheet else None
         name = str(own or (label if word is None else word))
-        character = read_character(cast.rules, name, sheet, match_name(word, cast.rules.stock))
+        stock = match_name(word, cast.rules.stock)
+        character = read_character(cast.rules, name, sheet, stock)
+        if stock or match_name("like", sheet):
+            for note in sign_notes(cast.rules.stored, sheet, f"{label}."):
+                budget().warn(note)
         if characters.setdefault(name, character) != character and not isinstance(given, str):
             raise Fault(f"there are two characters called {quoted(name)}", "give each its own name")
         if open_cast and name == label:
