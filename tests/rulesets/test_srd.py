@@ -3,7 +3,6 @@
 import pytest
 
 import rulewright
-from fighting import assert_fast_is_plain, fight_of
 from helpers import cli
 
 LEVELS = range(1, 11)
@@ -118,8 +117,9 @@ def test_what_is_left_out_follows_the_level(srd):
 def test_a_class_fights_at_every_level_with_nothing_left_to_the_interpreter(srd, like):
     party = {f"Level {level}": {"like": like, "level": level} for level in LEVELS}
     encounter = meeting(srd, party=party, foes={"Giant": {"like": "hill_giant", "copies": 4}})
-    assert_fast_is_plain(fight_of(encounter), runs=1)
-    odds = encounter.fight_odds(runs=30, seed=1).to_json()
+    study = rulewright.study_fight(encounter, runs=30, seed=1)
+    assert not study.notes
+    odds = study.cases[0].odds[0].to_json()
     assert all(odds["characters"][name]["dealt"] > 0 for name in party)
 
 
@@ -146,7 +146,6 @@ def test_melee_stops_at_the_front_rank(srd, ada, guard, reached):
 def test_spending_says_how_freely_slots_go(srd, spending, spent):
     wizard = {"like": "wizard", "level": 5, "spending": spending}
     encounter = meeting(srd, party={"Ada": wizard}, foes={"Ogre": {"like": "ogre"}})
-    encounter.next()
     encounter.run("take_turn", {"who": "Ada"}, seed=1, defaults=True)
     sheet = shown(encounter)["sheet"]
     assert sum(level * (full - sheet[f"slots_{level}"]) for level, full in [(1, 4), (2, 3), (3, 2)]) == spent
