@@ -39,6 +39,10 @@ functions:
     description: The foes have enough left in them to be worth a daily power.
     inputs: {who: character}
     formula: total_hp(foes(who)) >= 10 + 8 * level(who)
+  beside:
+    description: The other foes in reach, but for those whom a blow would only wake.
+    inputs: {who: character, target: character}
+    formula: "[foe for foe in in_reach(who) if foe != target and not has(foe, entranced)]"
   so_far:
     description: The damage of a hit, as it stands.
     inputs: {rolls: rolled_damage}
@@ -225,13 +229,13 @@ features:
       - in: use_weapon
         self: attacker
         after: harm
-        when: weapon.mastery == cleave and len([foe for foe in in_reach(self) if foe != target]) > 0
+        when: weapon.mastery == cleave and len(beside(self, target)) > 0
         cost: {cleaves: 1}
         steps:
           - call: strike_back
             with:
               who: self
-              foe: lowest_by([foe for foe in in_reach(self) if foe != target], hp)
+              foe: lowest_by(beside(self, target), hp)
               bonus: 0
       - in: use_weapon
         self: attacker
@@ -707,7 +711,7 @@ features:
     action:
       cost: {self.bonus_actions: 1, self.inspiration: 1}
       targets: "[ally for ally in allies(self) if can_act(ally) and not has(ally, inspired)]"
-      aim: strongest(targets)
+      aim: strongest(front_line(targets))
       wise: is_hard_pressed(self) and (self.inspiration > 2 or not has(self, cutting_words))
       steps:
         - apply: inspired
@@ -820,7 +824,7 @@ features:
             half: false
             magical: true
         - apply: turned
-          to: "[foe for foe in failed if not foe.dead]"
+          to: living(failed)
           for: 1 minute
           by: self
     examples:
@@ -948,6 +952,21 @@ features:
         then: [{act: lands_aid, by: Ada}, {event: short_rest}]
         dice: [1, 2, 9, 3, 4]
         expect: {Ogre.hp: 96, Bo.hp: 7, Ada.lands_aid.uses: 2}
+
+  circle_fireball:
+    label: Fireball
+    like: fireball
+    description: The spell. From level 6, Natural Recovery casts it once a day with no slot.
+    fields:
+      uses: {type: integer, default_from: 1 if level(self) >= 6 else 0, refills: long_rest}
+    examples:
+      - name: The slot is kept
+        sides:
+          us: {Ada: {level: 6, slots_3: 1, features: [circle_fireball]}}
+          them: {Ogre: {hp: 99}}
+        then: [{act: circle_fireball, by: Ada}]
+        dice: [1, 1, 1, 1, 1, 1, 1, 1, 9]
+        expect: {Ogre.hp: 91, Ada.slots_3: 1}
 
   # Fighter
 

@@ -138,6 +138,9 @@ functions:
     description: Those who are worth the most XP.
     inputs: {group: {type: list, of: character}}
     formula: "[each for each in group if each.xp == highest_by(group, xp).xp]"
+  living:
+    inputs: {group: {type: list, of: character}}
+    formula: "[each for each in group if not each.dead]"
   total_hp:
     inputs: {group: {type: list, of: character}}
     formula: sum([each.hp for each in group])

@@ -366,8 +366,7 @@ characters:
       healing_word: {}
       potions: {needs: {level: 2}}
       cone_of_cold: {needs: {level: 9}}
-      Fireball of the Land: {is: fireball, uses: 1, needs: {level: 6}}
-      fireball: {needs: {level: 5}}
+      Fireball: {is: circle_fireball, needs: {level: 5}}
       blight: {needs: {level: 7}}
       moonbeam: {needs: {level: 3}}
       lands_aid: {needs: {level: 3}}

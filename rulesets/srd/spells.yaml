@@ -136,7 +136,7 @@ features:
         at: end
         steps:
           - apply: sapped
-            to: failed
+            to: living(failed)
             for: 1 round
             by: self
     examples:
@@ -598,7 +598,7 @@ features:
             explain: false
             then:
               - apply: corroding
-                to: target
+                to: living([target])
                 by: self
                 with: {damage: (slot)d4}
             else:
@@ -906,7 +906,7 @@ features:
         at: end
         steps:
           - apply: haunted
-            to: failed
+            to: living(failed)
             by: self
             while: concentrating
             with:
@@ -930,7 +930,7 @@ features:
         at: end
         steps:
           - apply: corroding
-            to: failed
+            to: living(failed)
             by: self
             with: {damage: 5d4}
     examples:
