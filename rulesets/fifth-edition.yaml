@@ -1016,6 +1016,10 @@ procedures:
     inputs:
       who: {type: character, description: Who rolls.}
     steps:
+      - if: has(who, invisible)
+        explain: false
+        then:
+          - say: "{who} is invisible, which gives Advantage."
       - id: advantage
         set:
           advantage: has(who, invisible)

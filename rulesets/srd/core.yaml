@@ -194,7 +194,7 @@ events:
 
 sheet:
   level: {type: integer, min: 1, max: 10, optional: true, listed: true, description: "A hero's level, from 1 to 10."}
-  challenge: {type: number, min: 0, optional: true, listed: true, description: A monster's Challenge Rating.}
+  challenge: {type: number, min: 0, optional: true, label: CR, listed: true, description: A monster's Challenge Rating.}
   xp: {type: amount, label: XP, advanced: true, description: What a monster counts for in an encounter's budget.}
   creature_type: {type: creature_kind, default: humanoid, advanced: true, listed: true}
   size: {type: body_size, default: medium, advanced: true}
@@ -239,6 +239,12 @@ sheet:
     advanced: true
     description: Whom the character attacks when the rules play their turn. The weakest has the fewest Hit Points, and the greatest the most XP.
   spell_slots: {type: amount, advanced: true, description: Only the illustrations of fifth-edition use these.}
+  other_attacks:
+    type: list
+    of: {row_of: weapons}
+    default: []
+    advanced: true
+    description: The weapons of any further attacks in the same turn.
   flies: {type: flag, advanced: true, description: Flies over the front rank.}
   skulks: {type: flag, advanced: true, description: Slips past the front rank.}
   actions: {type: integer, default: 1, refills: [turn_start, combat_end], advanced: true}
@@ -377,7 +383,7 @@ features:
     fields:
       doses: {type: amount, default: 1, refills: restock}
       healing: {type: dice, default: 2d4+2}
-      takes: {type: timing, default: bonus_action}
+      takes: {type: timing, default: bonus_action, advanced: true}
     action:
       cost:
         doses: 1

@@ -21,11 +21,14 @@ triggers:
   combat_end:
     - id: let_go
       note: "Ruling: no spell is kept up from one fight to the next, and these conditions wear off."
-      for_each: "['concentrating', 'blinded', 'charmed', 'deafened', 'frightened', 'grappled', 'paralyzed', 'poisoned', 'prone', 'restrained', 'stunned']"
+      for_each: "['concentrating', 'blinded', 'charmed', 'deafened', 'frightened', 'grappled', 'paralyzed', 'poisoned', 'restrained', 'stunned']"
       as: condition
       explain: false
       do:
         - remove: condition
+    - stop: self.hp == 0
+      explain: false
+    - remove: prone
   patch_up:
     - call: get_patched_up
       with: {who: self}
@@ -156,8 +159,11 @@ procedures:
       - set:
           who.temp_hp: 0
       - id: hit_points
-        call: heal
-        with: {target: who, amount: who.max_hp}
+        if: who.hp < who.max_hp
+        explain: false
+        then:
+          - call: heal
+            with: {target: who, amount: who.max_hp}
       - id: exhaustion
         set:
           levels: stacks(who, exhausted)
@@ -177,18 +183,24 @@ procedures:
         expect: {Ada.hp: 20, Ada.temp_hp: 0, Ada.d20_modifier: -2}
 
   come_round:
-    description: "The stable wake with 1 Hit Point. Ruling: their friends wait the hours that this takes, and then rest."
+    description: "The dying are tended, or roll on, and the stable wake with 1 Hit Point. Ruling: their friends wait the hours that this takes, and then rest."
     advanced: true
     inputs:
-      who: {type: character, description: Who may be stable.}
+      who: {type: character, description: Who may be down.}
     steps:
+      - if: has(who, dying)
+        explain: false
+        then:
+          - call: after_fight
       - if: has(who, stable)
         explain: false
         then:
           - call: heal
             with: {target: who, amount: 1}
-          - remove: prone
-            from: who
+      - stop: who.hp == 0
+        explain: false
+      - remove: prone
+        from: who
 
 examples:
   - name: Two potions of three are enough
@@ -203,9 +215,16 @@ examples:
     dice: [6]
     then: [{event: short_rest}]
     expect: {Ada.hp: 7, Ada.conditions: []}
+  - name: No one sleeps the night away dying
+    characters:
+      Ada: {hp: 0, max_hp: 20, conditions: [dying]}
+    dice: [10, 10, 10]
+    then: [{event: long_rest}]
+    expect: {Ada.hp: 20, Ada.conditions: []}
   - name: A Long Rest gives back Hit Dice
     characters:
       Ada: {hp: 1, max_hp: 20, level: 2}
+      Bo: {}
     dice: [1, 1]
     then: [{event: short_rest}, {event: long_rest}]
     expect: {Ada.hp: 20, Ada.hit_dice: 2}

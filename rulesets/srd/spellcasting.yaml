@@ -127,7 +127,7 @@ features:
     fields:
       spell_level: {type: slot_level, advanced: true, description: "The spell's own level, or 0 for a cantrip."}
       level: {type: integer, min: 0, max: 9, default_from: spell_level, description: The lowest level that it is cast at.}
-      takes: {type: timing, default: action}
+      takes: {type: timing, default: action, advanced: true}
       uses: {type: amount, refills: long_rest, description: How often a day it is cast with no slot.}
       at_will: {type: flag, description: It never needs a slot.}
       grows: {type: flag, advanced: true, description: A higher slot makes it stronger.}
@@ -138,8 +138,8 @@ features:
     advanced: true
     description: A spell that is cast in one's turn.
     action:
-      when: can_cast(self, level, uses, at_will)
-      message: "{self} has no spell slot for it, or has spent one this turn."
+      when: can_cast(self, level, uses, at_will) and not (self.lending and uses == 0 and full(uses) > 0)
+      message: "{self} has {'already spent a spell slot this turn' if self.slot_spent else 'no spell slot for it'}."
       cost:
         self.actions: 1 if takes == action else 0
         self.bonus_actions: 1 if takes == bonus_action else 0
@@ -162,12 +162,12 @@ features:
     with: {grows: true}
     fields:
       damage: no_dice
-      per_level: more_dice
+      per_level: {type: more_dice, advanced: true}
       damage_type: {type: damage_kind, default: force}
-      rays: {type: integer, min: 1, default: 1}
-      rays_per_level: amount
+      rays: {type: integer, min: 1, default: 1, advanced: true}
+      rays_per_level: {type: amount, advanced: true}
       condition: {type: affliction, optional: true}
-      lasts: {type: duration, default: source_turn_end}
+      lasts: {type: duration, default: source_turn_end, advanced: true}
     action:
       targets: in_range(self)
       aim: preferred(self, not_immune(targets, damage_type))
@@ -195,14 +195,14 @@ features:
     fields:
       ability: {type: ability, default: dex}
       damage: no_dice
-      per_level: more_dice
+      per_level: {type: more_dice, advanced: true}
       damage_type: {type: damage_kind, default: force}
       extra: extra_damage
-      half: {type: boolean, default: true, description: A save halves the damage.}
+      half: {type: boolean, default: true, advanced: true, description: A save halves the damage.}
       shape: {type: shape, optional: true}
       feet: amount
-      count: {type: integer, min: 1, default: 1, description: "How many targets it has, if it has no shape."}
-      fewest: {type: integer, min: 1, default: 1, description: The fewest foes that the tactics spend it on.}
+      count: {type: integer, min: 1, default: 1, advanced: true, description: "How many targets it has, if it has no shape."}
+      fewest: {type: integer, min: 1, default: 1, advanced: true, description: The fewest foes that the tactics spend it on.}
     action:
       targets: in_range(self)
       up_to: count if shape == none else caught_by(shape, feet)
@@ -224,7 +224,7 @@ features:
     advanced: true
     description: "An area that stays. Ruling: it harms foes once as it is cast, and again as each of the caster's turns starts."
     fields:
-      follows: {type: flag, description: "It moves with the caster. Otherwise foes keep out of it, and it catches only one again."}
+      follows: {type: flag, advanced: true, description: "It moves with the caster. Otherwise foes keep out of it, and it catches only one again."}
     action:
       steps:
         - call: cast_spell
@@ -253,13 +253,13 @@ features:
     fields:
       ability: {type: ability, default: wis}
       condition: {type: affliction, default: restrained}
-      lasts: {type: duration, default: until_removed}
-      immunity: {type: condition_name, optional: true, description: Whoever is immune to this is no target.}
+      lasts: {type: duration, default: until_removed, advanced: true}
+      immunity: {type: condition_name, optional: true, advanced: true, description: Whoever is immune to this is no target.}
       only: {type: creature_kind, optional: true, description: It works on this type of creature alone.}
       shape: {type: shape, optional: true}
       feet: amount
-      count: {type: integer, min: 1, default: 1, description: "How many targets it has, if it has no shape."}
-      fewest: {type: integer, min: 1, default: 1, description: The fewest foes that the tactics spend it on.}
+      count: {type: integer, min: 1, default: 1, advanced: true, description: "How many targets it has, if it has no shape."}
+      fewest: {type: integer, min: 1, default: 1, advanced: true, description: The fewest foes that the tactics spend it on.}
     action:
       targets: "[foe for foe in in_range(self) if only in [none, foe.creature_type] and immunity not in foe.condition_immunities]"
       up_to: count + level - spell_level if shape == none else caught_by(shape, feet)
@@ -285,8 +285,8 @@ features:
     with: {grows: true}
     fields:
       healing: no_dice
-      per_level: more_dice
-      count: {type: integer, min: 1, default: 1, description: How many targets it has.}
+      per_level: {type: more_dice, advanced: true}
+      count: {type: integer, min: 1, default: 1, advanced: true, description: How many targets it has.}
     action:
       targets: friends(self)
       up_to: count
@@ -307,7 +307,7 @@ features:
     description: A spell that gives friends a condition while the caster concentrates. The tactics cast one early in a long fight.
     fields:
       boon: {one_of: [blessed, warded, invisible], default: blessed}
-      count: {type: integer, min: 1, default: 1, description: How many targets it has.}
+      count: {type: integer, min: 1, default: 1, advanced: true, description: How many targets it has.}
     action:
       targets: friends(self)
       up_to: count
@@ -395,13 +395,13 @@ procedures:
                 if: grows and len(choices) > 1
                 explain: false
                 then:
-                  - ask: With a slot of level {join(choices, ' or ')}?
+                  - ask: With a slot of level {join(choices[:-1], ', ')} or {choices[-1]}?
                     as: spell_slot
                     who: caster
                     type: integer
                     default: slot
                   - require: spell_slot in choices
-                    message: "{caster} can cast it with a slot of level {join(choices, ' or ')}."
+                    message: "{caster} can cast it with a slot of level {join(choices[:-1], ', ')} or {choices[-1]}."
                   - set:
                       slot: spell_slot
                     explain: false

@@ -125,7 +125,7 @@ def _condition(rules: CharacterRules, held: tuple[Instance, ...], instance: Inst
         sustainer = rules.conditions.get(instance.sustained_by or "")
         details.append(f"from {instance.source}" + (f" while {sustainer.label}" if sustainer else ""))
     for key, value in instance.fields.entries.items():
-        if value:
+        if value and not (isinstance(value, Who) and str(value) == instance.source):
             label = condition.fields[key].label or key.replace("_", " ")
             details.append(label if value is True else f"{label} {briefly(value)}")
     text = condition.label + (f" ({', '.join(details)})" if details else "")
