@@ -12,8 +12,8 @@ from pathlib import Path
 
 import pytest
 
-# In milliseconds. The static build starts its engine again at each reload.
-PATIENCE = 90_000 if os.environ.get("RULEWRIGHT_SITE") else 20_000
+PATIENCE = 90_000
+"""In milliseconds. Odds are worked out at a low priority, and the static build starts its engine at each reload."""
 
 
 @pytest.fixture(scope="package")

@@ -127,7 +127,7 @@ def test_the_tutorials_rule_reaches_the_sample_fight(page):
     start_with(page, "encounter", {"draft.1": {"source": source}})
     page.get_by_role("button", name="Try a sample").first.click()
     field(page, "Compare with").select_option(label="With “Flesh wounds”")
-    expect(page.get_by_role("row", name="Squad")).to_contain_text(re.compile("59%.*76%"), timeout=90_000)
+    expect(page.get_by_role("row", name="Squad")).to_contain_text(re.compile("59%.*76%"))
 
 
 def open_grid(page, table):

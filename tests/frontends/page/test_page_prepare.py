@@ -56,8 +56,8 @@ def brawl():
 
 def chance_of(page, side):
     """Once it is final."""
-    expect(page.locator(".headline")).to_be_visible(timeout=90_000)
-    expect(page.get_by_role("progressbar")).to_have_count(0, timeout=90_000)
+    expect(page.locator(".headline")).to_be_visible()
+    expect(page.get_by_role("progressbar")).to_have_count(0)
     return int(re.search(r"(\d+)%", region(page, "Chances").get_by_role("row", name=side).inner_text())[1])
 
 
@@ -70,7 +70,7 @@ def test_a_fight_is_built_from_heroes_the_bestiary_and_a_pasted_block_on_a_phone
     phone.goto("./#prepare")
     field(phone, "Ruleset").select_option("fifth-edition-srd")
     party, foes = region(phone, "Party"), region(phone, "Foes")
-    field(party, "Show only").select_option(label="Any level")
+    expect(party.locator(".choices .name").first).to_contain_text("Level 1")
     press(party, "Add Paladin")
     field(character(phone, "Paladin"), "Level").select_option("3")
     press(party, "Add Rogue")
@@ -116,7 +116,7 @@ def test_a_fight_is_made_fair_or_seventy_thirty_and_that_can_be_undone(page):
     start_with(page, "prepare", brawl())
     for button, wanted in (("Make it fair", 50), ("70/30", 70)):
         press(page, button)
-        expect(page.locator(".notice")).to_contain_text("Health of Dragon is now", timeout=90_000)
+        expect(page.locator(".notice")).to_contain_text("Health of Dragon is now")
         assert abs(chance_of(page, "Us") - wanted) < 6
         press(page, "Undo")
         assert stored(page, "fight.1")["fight"]["sides"]["them"]["Dragon"]["health"] == 30
@@ -192,8 +192,7 @@ def test_a_party_is_kept_for_the_next_fight(page):
         press(squad, name)
     press(page, "New")
     page.reload()
-    for name in ("Kept parties", "Add Kell, Mira"):
-        press(region(page, "Party"), name)
+    press(region(page, "Party"), "Add Kell, Mira")
     expect(character(page, "Mira")).to_contain_text("Wounds 11")
 
 
@@ -203,16 +202,46 @@ def test_every_sample_opens_in_the_builder(page):
     expect(samples.first).to_be_attached()
     for name in samples.all_inner_texts():
         field(page, "Fight").select_option(label=name)
-        expect(field(page, "Fight").locator("option:checked")).to_have_text(name)
+        expect(field(page, "Fight").locator("option:checked")).to_have_text(name.partition(": ")[2])
         expect(page.locator(".member small").last).to_contain_text(re.compile(r"\d"))
         expect(page.locator(".error")).to_have_count(0)
 
 
 def test_a_comparison_shows_the_range_of_its_change(page):
     start_with(page, "prepare", prepared(ambush(3)))
+    unfold(page, "Under a house rule")
     field(page, "Compare with").select_option("only-war-kit+fury-on-nine")
     row = region(page, "Chances").get_by_role("row", name="Squad")
-    expect(row.get_by_role("cell").last).to_have_text(re.compile(r"[+−]?\d+ to [+−]?\d+"), timeout=90_000)
+    expect(row.get_by_role("cell").last).to_have_text(re.compile(r"[+−]?\d+ to [+−]?\d+"))
+
+
+def test_what_if_compares_sweeps_and_makes_a_grid_and_goes_when_the_fight_changes(page):
+    start_with(page, "prepare", prepared(ambush()))
+    unfold(page, "What if…")
+    answer = page.get_by_role("group", name="What if")
+    field(page, "For").select_option(label="All of Squad")
+    field(page, "Change").select_option("wounds")
+    field(page, "To").fill("+=20")
+    press(page, "Try it")
+    expect(answer).to_contain_text("raises the chance")
+    field(page, "To").fill("+=0,20")
+    expect(answer).to_have_count(0)
+    press(page, "Change a second thing")
+    field(page, "For").last.select_option(label="Ork")
+    field(page, "To").last.fill("1,9")
+    press(page, "Try it")
+    (few, many), (few_when_tough, _) = (
+        [int(each) for each in re.findall(r"(\d+)%", row)] for row in grid_of(answer, "Download the chart")
+    )
+    assert many < 5 < few < few_when_tough
+    assert downloaded(page, "Download the chart").read_text().startswith("<svg")
+    press(page, "One Ork more")
+    expect(answer).to_have_count(0)
+
+
+def grid_of(answer, last):
+    expect(answer.get_by_role("button", name=last)).to_be_visible()
+    return answer.locator("tr").all_inner_texts()[1:]
 
 
 def shared(page):
@@ -294,13 +323,13 @@ def test_the_odds_of_a_reaction_are_given_only_when_asked_for_and_change_nothing
     start_with(page, "encounter", at_the_dragons_turn())
     press(page, "What should Dragon do?")
     advice = page.get_by_role("group", name="Advice")
-    expect(advice.get_by_role("row", name="Bite")).to_have_count(2, timeout=90_000)
+    expect(advice.get_by_role("row", name="Bite")).to_have_count(2)
     press(page, "Bite")
     enter_dice(page, "9 9")
     expect(page.locator(".needs")).to_contain_text("Roll with the blow?")
     expect(advice).to_have_count(0)
     before = stored(page, "encounter")
     press(page, "What are the odds?")
-    expect(advice.get_by_role("row", name="No").get_by_role("cell").last).to_have_text("0%", timeout=90_000)
+    expect(advice.get_by_role("row", name="No").get_by_role("cell").last).to_have_text("0%")
     expect(advice.get_by_role("row", name="Yes").get_by_role("cell").last).not_to_have_text("0%")
     assert stored(page, "encounter") == before

@@ -2,20 +2,50 @@
 // A character's features: to add, change and take away.
 
 import { h } from "../dom.js";
-import { asList, isRecord, own, withDefaults } from "../state/inputs.js";
+import { asList, isRecord, isSame, own, withDefaults } from "../state/inputs.js";
 import { tab } from "../state/store.js";
 import { button, fold, quiet, row } from "./controls.js";
 import { fieldsForm } from "./forms.js";
 import { menu } from "./menu.js";
 import { labelOf, titled } from "./words.js";
 
-/** @import { Described, Values } from "../state/shapes.js" */
+/** @import { Described, Field, Values } from "../state/shapes.js" */
 /** @typedef {Record<string, Values>} Features By their own names, each with what it `is` and its fields. */
+
+const MOST_UNFOLDED = 8;
 
 /** @param {string} name */
 const folded = (name) => name.toLowerCase().replace(/[\s_-]+/g, " ");
 /** @param {unknown} entry */
 const isTakenAway = (entry) => entry === false || /^(no|none|false)$/i.test(String(entry));
+
+/**
+ * The fields in which this one differs from any other of its kind.
+ * @type {(fields: Record<string, Field>, values: Values) => string[]}
+ */
+export const tellingFields = (fields, values) =>
+  Object.keys(fields).filter(
+    (name) => fields[name].required || !isSame(values[name] ?? null, fields[name].default ?? null),
+  );
+
+/**
+ * Of many fields, all but the telling ones are folded away. That is settled at first sight, so none moves as it is typed in.
+ * @param {Record<string, Field>} fields
+ * @param {Values | undefined} values
+ * @param {string} form
+ */
+function shortened(fields, values, form) {
+  if (Object.keys(fields).length <= MOST_UNFOLDED) return fields;
+  if (!tab.get(`fold ${form} telling`))
+    tab.set(`fold ${form} telling`, values ? tellingFields(fields, values) : Object.keys(fields));
+  const telling = tab.get(`fold ${form} telling`);
+  return Object.fromEntries(
+    Object.entries(fields).map(([name, field]) => [
+      name,
+      telling.includes(name) ? field : { ...field, advanced: true },
+    ]),
+  );
+}
 
 /**
  * @param {Features} has As the rules last made them.
@@ -51,7 +81,7 @@ export function featuresForm(has, typed, onchange, context) {
       quiet(kind?.description),
       kind &&
         fieldsForm(
-          withDefaults(kind.fields, own(has, name)),
+          withDefaults(shortened(kind.fields, own(has, name), `${context.form} ${name} ${kindName}`), own(has, name)),
           entry,
           (/** @type {Values} */ values) => onchange({ ...given, [key]: values }),
           {

@@ -21,7 +21,9 @@ export const shareButton = (name) =>
 /** @param {string} link */
 export const copyButton = (link) =>
   navigator.clipboard &&
-  button(tab.get("copied") === link ? "Copied" : "Copy", () => navigator.clipboard.writeText(link).then(() => tab.set("copied", link)));
+  button(tab.get("copied") === link ? "Copied" : "Copy", () =>
+    navigator.clipboard.writeText(link).then(() => tab.set("copied", link)),
+  );
 
 /**
  * The link follows every edit, for as long as it is on show.
@@ -40,6 +42,7 @@ export function sharePanel(name, shared) {
     quiet("The link itself holds a copy, so later edits do not reach those who have it."),
     /^(localhost|127\.|\[::1\])/.test(location.hostname) &&
       quiet("Its address is this computer's. Someone else can put their own Rulewright's address before the #."),
-    link.length > LONG && quiet(`It is ${link.length.toLocaleString("en")} characters long, which some chats cut short.`),
+    link.length > LONG &&
+      quiet(`It is ${link.length.toLocaleString("en")} characters long, which some chats cut short.`),
   );
 }

@@ -5,11 +5,12 @@ import { h } from "../dom.js";
 import { tab } from "../state/store.js";
 import { named, textBox } from "./controls.js";
 import { matches, select } from "./menu.js";
-import { counted, labelOf, shown, spoken } from "./words.js";
+import { labelOf, shown, spoken } from "./words.js";
 
 /** @import { Described, Field, Stock, Values } from "../state/shapes.js" */
 /** @typedef {Stock & {key: string, label: string}} Entry */
 
+const MOST_IN_A_MENU = 30;
 const FIGURE = String.raw`-?[\d./]*\d`;
 
 /** @type {(described: Described) => Entry[]} */
@@ -17,12 +18,23 @@ export const stockOf = ({ characters }) =>
   Object.entries(characters).map(([key, each]) => ({ ...each, key, label: labelOf(key, each) }));
 
 /** @type {(described: Described, sheet: Values) => [string, Field][]} */
-export const listedFields = (described, sheet) =>
+const listedFields = (described, sheet) =>
   Object.entries(described.sheet).filter(([name, field]) => field.listed && (sheet[name] ?? "") !== "");
+
+/**
+ * Listed whole numbers with few values, such as a level.
+ * @type {(described: Described, sheet: Values) => [string, Field][]}
+ */
+export const steppedFields = (described, sheet) =>
+  listedFields(described, sheet).filter(
+    ([, { type, min = -Infinity, max = Infinity, formula }]) =>
+      type === "integer" && !formula && max - min < MOST_IN_A_MENU,
+  );
 
 /** @type {(described: Described, sheet: Values) => string} */
 export const listedText = (described, sheet) =>
   listedFields(described, sheet)
+    .filter(([name, field]) => sheet[name] !== field.default)
     .map(([name, field]) =>
       Number.isNaN(amount(sheet[name])) ? shown(sheet[name]) : `${labelOf(name, field)} ${figure(sheet[name])}`,
     )
@@ -66,7 +78,11 @@ function searched(described, search, entries) {
   return entries
     .filter(
       (entry) =>
-        tests.every((test) => test(entry)) && matches(`${entry.label} ${listedText(described, entry.sheet)}`, rest),
+        tests.every((test) => test(entry)) &&
+        matches(
+          `${entry.label} ${listedFields(described, entry.sheet).map(([name]) => figure(entry.sheet[name]))}`,
+          rest,
+        ),
     )
     .sort((a, b) => rank(a) - rank(b));
 }
@@ -87,7 +103,8 @@ export function stockSearch(name, described) {
       const title = labelOf(key, field);
       const each =
         values.length > 1 ? values.map((value) => [JSON.stringify([key, value]), `${title} ${figure(value)}`]) : [];
-      return [title, [[JSON.stringify([key]), `Any ${title.toLowerCase()}`], ...each]];
+      const isPartial = stock.some(({ sheet }) => (sheet[key] ?? null) === null);
+      return [title, [...(isPartial ? [[JSON.stringify([key]), `${title}: any`]] : []), ...each]];
     });
   const [field, wanted] = only ? JSON.parse(only) : [];
   const isLetThrough = (/** @type {Entry} */ { sheet }) =>
@@ -95,13 +112,17 @@ export function stockSearch(name, described) {
   const found = searched(described, search, stock.filter(isLetThrough));
   const box = textBox(search, (/** @type {string} */ text) => tab.set(name, { only, search: text }), {
     type: "search",
-    placeholder: `Search ${counted(stock.length, "character")}`,
+    placeholder: `Search all ${stock.length}`,
   });
   const filter = select([["", "All"], ...groups], only, (/** @type {string} */ chosen) =>
     tab.set(name, { search, only: chosen }),
   );
+  const numbers = Object.entries(described.sheet).filter(([, { type }]) => ["integer", "number"].includes(type));
+  const example = numbers.findLast(([, { listed }]) => listed) ?? numbers[0];
   return {
     found,
-    controls: h("div.pair", {}, named("Search the stock", box), groups.length > 0 && named("Show only", filter)),
+    isTyped: Boolean(search.trim()),
+    hint: `Search by name${example ? `, or by a number, as in “${labelOf(...example)} 2-4”` : ""}.`,
+    controls: h("div.searching", {}, named("Search the stock", box), groups.length > 0 && named("Show only", filter)),
   };
 }

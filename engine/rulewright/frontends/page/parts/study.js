@@ -4,7 +4,7 @@
 import { h } from "../dom.js";
 import { barTable, legend } from "./chart.js";
 import { quiet } from "./controls.js";
-import { capital, percent, signed } from "./words.js";
+import { capital, percent, shown, signed, spoken } from "./words.js";
 
 /** @import { Case, Chance, Odds, Study, TextTable } from "../state/shapes.js" */
 
@@ -18,7 +18,7 @@ const range = (interval, words) => (interval ? interval.map((end) => words(100 *
  * @param {(odds: Odds) => Chance | undefined} pick
  * @param {string} [side]
  */
-export function chanceRow(label, { odds, change }, pick, side = "") {
+function chanceRow(label, { odds, change }, pick, side = "") {
   const found = odds.map((each) => pick(each) ?? { chance: 0 });
   const chances = found.map(({ chance }) => chance);
   const rest =
@@ -36,7 +36,7 @@ export function chanceRow(label, { odds, change }, pick, side = "") {
  * @param {string[]} rulesets
  * @param {ReturnType<typeof chanceRow>[]} rows
  */
-export const chanceTable = (title, rulesets, rows) => [
+const chanceTable = (title, rulesets, rows) => [
   rulesets.length > 1 && legend(rulesets),
   barTable(
     title,
@@ -68,8 +68,53 @@ export function standings({ rulesets, results: [played] }, order = () => 0) {
   ]);
 }
 
+/**
+ * The first side's chance for each value that was tried: as bars, or for two things as a shaded grid.
+ * @param {Study} study
+ */
+export function sweep({ rulesets, results, vary, across }) {
+  const side = results[0].days?.[0].side ?? Object.keys(results[0].odds[0].wins)[0];
+  const title = `${capital(side)}: the chance of winning`;
+  /** @type {(name: string | null, value: any) => string} */
+  const tried = (name, value) =>
+    /[+-]=?$/.test(name ?? "") ? signed(name?.includes("-", name.length - 2) ? -value : +value, 0) : shown(value);
+  const rowOf = (/** @type {Case} */ played) =>
+    chanceRow(
+      tried(vary, played.value),
+      played,
+      (each) => played.days?.[played.odds.indexOf(each)].survives ?? each.wins[side],
+      side,
+    );
+  if (!across) return chanceTable(title, rulesets, results.map(rowOf));
+  const lines = [...Map.groupBy(results, ({ value }) => tried(vary, value))];
+  const cell = (/** @type {Case} */ played) => {
+    const { chances, cells } = rowOf(played);
+    return h("td", { style: `--chance: ${chances[0]}`, title: cells[1] }, cells[0]);
+  };
+  const words = (/** @type {string | null} */ name) =>
+    spoken(name)
+      .replace(/[+-]=?$/, "")
+      .replaceAll(".", " ");
+  return h(
+    "div.scrolls",
+    { tabIndex: 0 },
+    h(
+      "table.report.heat",
+      { "aria-label": title },
+      h("caption", {}, `${title}, by ${words(vary)} (down) and ${words(across)} (across)`),
+      h(
+        "tr",
+        {},
+        h("td"),
+        lines[0][1].map((each) => h("th", { scope: "col" }, tried(across, each.across))),
+      ),
+      lines.map(([label, cases]) => h("tr", {}, h("th", { scope: "row" }, label), cases.map(cell))),
+    ),
+  );
+}
+
 /** @param {TextTable} table */
-export function textTable({ title, header, rows }) {
+function textTable({ title, header, rows }) {
   const line = (/** @type {string[]} */ [name, ...cells]) =>
     h(
       "tr",

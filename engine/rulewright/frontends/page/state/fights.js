@@ -14,7 +14,9 @@ export const membersAt = (fight, { stage, side }) => sidesAt(fight, stage)[side]
 
 /** @type {(fight: Fight) => Place[]} */
 export const placesIn = (fight) =>
-  [null, ...(fight.day ?? []).keys()].flatMap((stage) => Object.keys(sidesAt(fight, stage)).map((side) => ({ stage, side })));
+  [null, ...(fight.day ?? []).keys()].flatMap((stage) =>
+    Object.keys(sidesAt(fight, stage)).map((side) => ({ stage, side })),
+  );
 
 /**
  * Everyone whom those at a place could meet.
@@ -45,7 +47,11 @@ export const renamed = (record, from, to) =>
   Object.fromEntries(Object.entries(record).map(([key, value]) => [key === from ? to : key, value]));
 
 /** @type {(fight: Fight, name: string) => string} */
-export const newSideName = (fight, name) => unused(name, placesIn(fight).map(({ side }) => side));
+export const newSideName = (fight, name) =>
+  unused(
+    name,
+    placesIn(fight).map(({ side }) => side),
+  );
 
 /** @type {(member: Values) => number} */
 export const copiesOf = ({ copies }) => Number(copies) || 1;
@@ -79,7 +85,8 @@ export const filledIn = (values) =>
   );
 
 /** @type {(sides: Sides) => Sides} */
-const peopled = (sides) => Object.fromEntries(Object.entries(sides).filter(([, members]) => Object.keys(members).length));
+const peopled = (sides) =>
+  Object.fromEntries(Object.entries(sides).filter(([, members]) => Object.keys(members).length));
 
 /**
  * What is sent and saved: no empty boxes, and no empty sides.
@@ -89,7 +96,9 @@ export function tidied({ options = {}, sides, day }) {
   return {
     ...(Object.keys(filledIn(options)).length > 0 && { options: filledIn(options) }),
     sides: filledIn(peopled(sides)),
-    ...(day && { day: day.map((stage) => (stage.sides ? { ...stage, sides: filledIn(peopled(stage.sides)) } : stage)) }),
+    ...(day && {
+      day: day.map((stage) => (stage.sides ? { ...stage, sides: filledIn(peopled(stage.sides)) } : stage)),
+    }),
   };
 }
 

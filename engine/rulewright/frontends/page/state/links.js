@@ -42,9 +42,14 @@ export async function unpacked(text) {
   let shared;
   try {
     // A sentence may have left its full stop or bracket on the end.
-    const base64 = text.replace(/[^\w-]+$/, "").replaceAll("-", "+").replaceAll("_", "/");
+    const base64 = text
+      .replace(/[^\w-]+$/, "")
+      .replaceAll("-", "+")
+      .replaceAll("_", "/");
     const bytes = Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
-    shared = await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip")).pipeThrough(limited)).json();
+    shared = await new Response(
+      new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip")).pipeThrough(limited),
+    ).json();
   } catch {
     if (size > MOST_BYTES) throw new Error(`This link unpacks to ${TOO_LARGE}`);
   }
@@ -52,6 +57,8 @@ export async function unpacked(text) {
   const isFight = isRecord(shared?.fight?.sides) && Array.isArray(shared.under) && typeof shared.name === "string";
   const isDraft = typeof shared?.source === "string";
   if (!(shared?.fight ? isFight && (isDraft || shared.source === undefined) : isDraft))
-    throw new Error("This link has been cut short or changed, so it cannot be opened. Ask for it again, or for the file.");
+    throw new Error(
+      "This link has been cut short or changed, so it cannot be opened. Ask for it again, or for the file.",
+    );
   return shared;
 }

@@ -39,7 +39,13 @@ export function choosePlan(key) {
 /** @param {Omit<Plan, "key">} plan */
 export function addPlan(plan) {
   const key = PLAN + newId();
-  set(key, { ...plan, name: unused(plan.name, plans().map(({ name }) => name)) });
+  set(key, {
+    ...plan,
+    name: unused(
+      plan.name,
+      plans().map(({ name }) => name),
+    ),
+  });
   choosePlan(key);
 }
 

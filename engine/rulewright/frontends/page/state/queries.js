@@ -18,7 +18,10 @@ export function query(name, question, load, delay = 0) {
   const report = (parts) => controller.signal.aborted || (Object.assign(asked, parts), announce());
   const start = async () => {
     try {
-      report({ data: await load(controller.signal, (progress) => report({ progress: { ...asked.progress, ...progress } })), loading: false });
+      report({
+        data: await load(controller.signal, (progress) => report({ progress: { ...asked.progress, ...progress } })),
+        loading: false,
+      });
     } catch (error) {
       report({ error, loading: false });
     }

@@ -13,6 +13,9 @@
  * @property {boolean} [advanced]
  * @property {boolean} [listed]
  * @property {boolean} [formula]
+ * @property {number} [min]
+ * @property {number} [max]
+ * @property {string[]} [one_of]
  */
 
 /** @typedef {{label: string, description: string, advanced?: boolean, fields: Record<string, Field>}} Feature */
@@ -25,6 +28,7 @@
  * @property {string} system
  * @property {Record<string, Field>} sheet
  * @property {Record<string, Field>} options
+ * @property {Record<string, Field>} questions
  * @property {Record<string, Stock>} characters
  * @property {Record<string, Feature>} features
  * @property {string[]} health_fields
@@ -48,13 +52,15 @@
  */
 
 /** @typedef {{chance: number, interval?: number[] | null}} Chance */
-/** @typedef {{wins: Record<string, Chance>, draw: Chance, undecided: Chance, runs: number | null}} Odds */
-/** @typedef {{value: any, odds: Odds[], days?: {side: string, survives: Chance}[], change: Record<string, {change: number, interval: number[] | null}> | null}} Case */
+/** @typedef {{wins: Record<string, Chance>, draw: Chance, undecided: Chance, questions: {name: string}[]}} Odds */
+/** @typedef {{value: any, across?: any, odds: Odds[], days?: {side: string, survives: Chance}[], change: Record<string, {change: number, interval: number[] | null}> | null}} Case */
 /** @typedef {{title: string, header: string[], rows: string[][]}} TextTable */
 
 /**
  * @typedef {object} Study
  * @property {string[]} rulesets
+ * @property {string | null} vary
+ * @property {string | null} across
  * @property {Case[]} results
  * @property {string} headline
  * @property {TextTable[]} tables

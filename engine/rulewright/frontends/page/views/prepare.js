@@ -12,7 +12,9 @@ import { resultPanels } from "./prepare/results.js";
 export function prepareView() {
   const plan = openPlan();
   const rules = rulesOf(plan.choice);
-  const { data: described, error } = isHere(plan.choice) ? describeQuery(plan.choice, rules) : { data: null, error: null };
+  const { data: described, error } = isHere(plan.choice)
+    ? describeQuery(plan.choice, rules)
+    : { data: null, error: null };
   const bench = described && !error && { plan, rules, described };
   const problem = isHere(plan.choice)
     ? queryError(error)
@@ -22,7 +24,12 @@ export function prepareView() {
     "div.prepare",
     {},
     glance,
-    h("div.stack.building", { key: plan.key }, planPanel(plan, bench), bench ? dayPanels(bench) : card("Problem", problem)),
+    h(
+      "div.stack.building",
+      { key: plan.key },
+      planPanel(plan, bench),
+      bench ? dayPanels(bench) : card("Problem", problem),
+    ),
     report,
   );
 }

@@ -20,7 +20,9 @@ import { tab } from "../../state/store.js";
  * @param {string} title Of its button.
  */
 export function advicePanel({ saved, rules, described }, title) {
-  if (tab.get("advised") !== saved.revision) return row(button(title, () => tab.set("advised", saved.revision)));
+  // An encounter from the first release has no revision until it is next changed.
+  const moment = saved.revision ?? "as stored";
+  if (tab.get("advised") !== moment) return row(button(title, () => tab.set("advised", moment)));
   const { action, body, result } = saved.last ?? {};
   const paused = isPaused(saved.last) && { action, request: { ...body, ...soFar(result) } };
   const asked = { ...requestFor(saved.encounter, rules), ...paused, seed: SEED };

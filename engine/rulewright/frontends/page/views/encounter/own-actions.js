@@ -3,11 +3,13 @@
 
 import { h } from "../../dom.js";
 import { actionButton, button, quiet, row } from "../../parts/controls.js";
-import { capital, counted, shown } from "../../parts/words.js";
+import { capital, counted, labelOf, shown } from "../../parts/words.js";
 import { act, FORM } from "../../state/encounter.js";
 import { typed } from "../../state/store.js";
 import { areFoes, toggled } from "./attack.js";
 import { withHealth } from "./fields.js";
+
+/** @import { Described, Values } from "../../state/shapes.js" */
 
 /**
  * @typedef {object} Action
@@ -20,7 +22,8 @@ import { withHealth } from "./fields.js";
  * @property {number | null} up_to
  * @property {string | null} why_not
  */
-/** @typedef {{view: {characters: Record<string, {actions?: Action[], health: object | null}>}, saved: {revision: string}}} Scene */
+/** @typedef {{actions?: Action[], health: object | null, sheet: Values, refills_to?: Values}} Character */
+/** @typedef {{view: {characters: Record<string, Character>}, described: Described, saved: {revision: string}}} Scene */
 
 /**
  * The action whose targets are being chosen, if any. It is given up when anything else is done.
@@ -83,7 +86,23 @@ export function ownActions(scene, by, target) {
 
   return aim.action
     ? targetChoice(scene, aim, aim.action)
-    : h("div.own-actions", { role: "group", "aria-label": `${by}'s actions` }, actions.map(press));
+    : [
+        h("div.own-actions", { role: "group", "aria-label": `${by}'s actions` }, actions.map(press)),
+        quiet(supplies(scene, by)),
+      ];
+}
+
+/**
+ * What is left of whatever refills, since several actions may draw on one thing.
+ * @param {Scene} scene
+ * @param {string} by
+ */
+function supplies({ view, described }, by) {
+  const { sheet, refills_to: full = {} } = view.characters[by];
+  return Object.keys(full)
+    .filter((name) => typeof full[name] === "number" && (full[name] || sheet[name]))
+    .map((name) => `${labelOf(name, described.sheet[name])} ${sheet[name]}/${full[name]}`.replaceAll(" ", "\u00a0"))
+    .join(" · ");
 }
 
 /**
@@ -116,9 +135,14 @@ function targetChoice({ view }, { chosen, choose, use, clear }, action) {
     row(action.targets?.map(choice)),
     row(
       most > 1 &&
-        actionButton(`Use on ${counted(chosen.length, "target")}`, () => use(action, chosen), "main", {
-          off: !chosen.length,
-        }),
+        actionButton(
+          chosen.length ? `Use on ${counted(chosen.length, "target")}` : "Choose the targets",
+          () => use(action, chosen),
+          "main",
+          {
+            off: !chosen.length,
+          },
+        ),
       button("Back", clear),
     ),
   );

@@ -88,7 +88,8 @@ function stockForm({ view, described }) {
         stepper(each, 1),
       ]),
     ),
-    !found.length && quiet("No stock character matches."),
+    !found.length && quiet(`No one matches. ${search.hint}`),
+    search.found.length > MOST_LISTED && quiet(`And ${search.found.length - MOST_LISTED} more. ${search.hint}`),
     h(
       "div.row.pinned",
       {},

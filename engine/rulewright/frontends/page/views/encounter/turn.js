@@ -40,10 +40,10 @@ export function turnPanel(fight) {
     form(
       () => act("run", { procedure: attack.name, inputs: attack.inputs }),
       attack && attackFields(fight, attack),
+      buttons(fight, attack),
       attack &&
         (attack.name === OWN || !hasOwnAttacks(view.characters[attack.mover])) &&
         ownActions(fight, attack.mover, attack.target),
-      buttons(fight, attack),
     ),
     h(
       "section.outcome",

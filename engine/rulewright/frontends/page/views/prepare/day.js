@@ -22,10 +22,18 @@ const WAITS = ["1 minute", "10 minutes", "1 hour", "8 hours"];
 export function dayPanels(bench) {
   const { plan, described } = bench;
   const { fight } = plan;
-  const add = (/** @type {Stage} */ stage) => (changeFight(plan, withStage(fight, stage)), tab.set("prepare adding", undefined));
+  const add = (/** @type {Stage} */ stage) => (
+    changeFight(plan, withStage(fight, stage)),
+    tab.set("prepare adding", undefined)
+  );
   const between = [
     ["", "Add a rest…"],
-    ["Events", eventsByHand(described).filter((event) => !event.startsWith("combat_")).map((event) => [JSON.stringify({ event }), labelOf(event, described.event_details[event])])],
+    [
+      "Events",
+      eventsByHand(described)
+        .filter((event) => !event.startsWith("combat_"))
+        .map((event) => [JSON.stringify({ event }), labelOf(event, described.event_details[event])]),
+    ],
     ["Time passes", WAITS.map((wait) => [JSON.stringify({ wait }), wait])],
   ];
   return [
@@ -34,14 +42,22 @@ export function dayPanels(bench) {
     h(
       "div.pair",
       {},
-      named("Add a rest", select(between, "", (/** @type {string} */ stage) => stage && add(JSON.parse(stage)))),
+      named(
+        "Add a rest",
+        select(between, "", (/** @type {string} */ stage) => stage && add(JSON.parse(stage))),
+      ),
       button("Add another fight", () => add({ sides: { [newSideName(fight, "foes")]: {} } })),
     ),
   ];
 }
 
 /** @type {(bench: Bench, stage: number | null) => unknown} */
-const sidePanels = (bench, stage) => Object.keys(sidesAt(bench.plan.fight, stage)).map((side) => sidePanel(bench, { stage, side }));
+const sidePanels = (bench, stage) =>
+  h(
+    "div.teams",
+    {},
+    Object.keys(sidesAt(bench.plan.fight, stage)).map((side) => sidePanel(bench, { stage, side })),
+  );
 
 /**
  * @param {Bench} bench
@@ -53,11 +69,17 @@ function fightButtons({ plan }, stage) {
   const party = { sides: { ...whole.sides, ...sidesAt(whole, stage) } };
   const place = `play ${stage}`;
   const onstarted = () => void (location.hash = "#encounter");
-  const play = () => mayReplace() && startEncounter(plan.choice, { options: whole.options, party }, { place, onstarted });
+  const play = () =>
+    mayReplace() && startEncounter(plan.choice, { options: whole.options, party }, { place, onstarted });
   return [
     row(
-      actionButton("Play this fight", play, "", { off: !Object.keys(party.sides).length, title: "Start it as an encounter, with everyone fresh" }),
-      button("Add a side", () => changeFight(plan, withMembers(fight, { stage, side: newSideName(fight, "others") }, {}))),
+      actionButton("Play this fight", play, "", {
+        off: !Object.keys(party.sides).length,
+        title: "Start it as an encounter, with everyone fresh",
+      }),
+      button("Add a side", () =>
+        changeFight(plan, withMembers(fight, { stage, side: newSideName(fight, "others") }, {})),
+      ),
     ),
     errorText(failureAt(place)),
   ];
@@ -82,7 +104,10 @@ function stagePanel(bench, stage, at) {
   const rearrange = (stages, what) => (tab.clear("prepare open"), changeFight(plan, withDay(plan.fight, stages), what));
   /** @type {(sign: string, word: string, to: number) => unknown} */
   const move = (sign, word, to) =>
-    button(sign, () => rearrange(rest.toSpliced(to, 0, stage)), "plain", { disabled: !day[to], "aria-label": `Move ${title} ${word}` });
+    button(sign, () => rearrange(rest.toSpliced(to, 0, stage)), "plain", {
+      disabled: !day[to],
+      "aria-label": `Move ${title} ${word}`,
+    });
   return h(
     "section.stack.stage",
     { "aria-label": title },

@@ -6,16 +6,23 @@ import { button, chip, errorText, fold, labelled, nameBox, numberBox, quiet, row
 import { featuresForm } from "../../parts/features.js";
 import { fieldsForm } from "../../parts/forms.js";
 import { select } from "../../parts/menu.js";
-import { listedFields, listedText } from "../../parts/stock.js";
+import { listedText, steppedFields } from "../../parts/stock.js";
 import { labelOf, shown } from "../../parts/words.js";
-import { copiesOf, filledIn, membersAt, namesAround, renamed, without, withMember, withMembers } from "../../state/fights.js";
+import {
+  copiesOf,
+  filledIn,
+  membersAt,
+  namesAround,
+  renamed,
+  without,
+  withMember,
+  withMembers,
+} from "../../state/fights.js";
 import { asList, own, storedFields, withDefaults } from "../../state/inputs.js";
 import { changeFight, unused } from "../../state/plans.js";
 import { tab } from "../../state/store.js";
 
 /** @import { Bench, Described, Place, Values } from "../../state/shapes.js" */
-
-const MOST_IN_A_MENU = 30;
 
 /**
  * @param {Bench} bench
@@ -34,12 +41,26 @@ export function memberRow({ plan, described }, place, name, id, sheets) {
   const change = (/** @type {Values} */ changed) => changeFight(plan, withMember(fight, place, name, changed));
   const copies = copiesOf(member);
   const count = (/** @type {number} */ to) => change(to > 1 ? { ...member, copies: to } : without(member, "copies"));
-  const remove = () => (tab.set("prepare open member", null), changeFight(plan, withMembers(fight, place, without(members, name)), `${name} has been removed.`));
+  const remove = () => (
+    tab.set("prepare open member", null),
+    changeFight(plan, withMembers(fight, place, without(members, name)), `${name} has been removed.`)
+  );
   const others = namesAround(fight, place).filter((each) => each !== name);
-  const rename = (/** @type {string} */ to) => changeFight(plan, withMembers(fight, place, renamed(members, name, unused(to, others))));
-  const menus = listedFields(described, sheet).filter(([, field]) => numbersOf(field));
-  const health = !sheets.loading && !sheets.error && made?.health && `${labelOf(described.health_fields[0] ?? "health", described.sheet[described.health_fields[0]])} ${shown(made.health.left)}`;
-  const about = [listedText(described, menus.reduce((rest, [key]) => without(rest, key), sheet)), health];
+  const rename = (/** @type {string} */ to) =>
+    changeFight(plan, withMembers(fight, place, renamed(members, name, unused(to, others))));
+  const menus = steppedFields(described, sheet);
+  const health =
+    !sheets.loading &&
+    !sheets.error &&
+    made?.health &&
+    `${labelOf(described.health_fields[0] ?? "health", described.sheet[described.health_fields[0]])} ${shown(made.health.left)}`;
+  const about = [
+    health,
+    listedText(
+      described,
+      menus.reduce((rest, [key]) => without(rest, key), sheet),
+    ),
+  ];
   const context = { described, form: `prepare ${id}` };
   return h(
     "article.member",
@@ -47,22 +68,40 @@ export function memberRow({ plan, described }, place, name, id, sheets) {
     h(
       "div.row.snug",
       {},
-      button(h("span.name", {}, h("strong", {}, name), h("small", {}, about.filter(Boolean).join(", ") || "\u00a0")), () => tab.set("prepare open member", isOpen ? null : id), "who", {
-        "aria-label": `Edit ${name}`,
-        "aria-expanded": String(isOpen),
-      }),
+      button(
+        h(
+          "span.name",
+          {},
+          h("strong", {}, name, copies > 1 && ` × ${copies}`),
+          h("small", {}, about.filter(Boolean).join(", ") || "\u00a0"),
+        ),
+        () => tab.set("prepare open member", isOpen ? null : id),
+        "who",
+        {
+          "aria-label": `Edit ${name}`,
+          "aria-expanded": String(isOpen),
+        },
+      ),
       menus.map(([key, field]) =>
         select(
-          (numbersOf(field) ?? []).map((number) => [number, `${labelOf(key, field)} ${number}`]),
+          numbersOf(field).map((number) => [number, `${labelOf(key, field)} ${number}`]),
           sheet[key],
           (/** @type {string} */ chosen) => change({ ...member, [key]: Number(chosen) }),
           { "aria-label": labelOf(key, field) },
         ),
       ),
-      copies > 1 ? button("−", () => count(copies - 1), "plain", { "aria-label": `One ${name} fewer` }) : button("×", remove, "plain", { "aria-label": `Remove ${name}` }),
-      button(copies > 1 ? `× ${copies}` : "+", () => count(copies + 1), "count", { "aria-label": `One ${name} more`, title: "One more" }),
+      copies > 1
+        ? button("−", () => count(copies - 1), "plain", { "aria-label": `One ${name} fewer` })
+        : button("×", remove, "plain", { "aria-label": `Remove ${name}` }),
+      button("+", () => count(copies + 1), "plain", { "aria-label": `One ${name} more`, title: "One more" }),
     ),
-    member.like && changes(described, member, menus.map(([key]) => key), change),
+    member.like &&
+      changes(
+        described,
+        member,
+        menus.map(([key]) => key),
+        change,
+      ),
     isOpen &&
       h(
         "div.stack.sheet",
@@ -72,22 +111,30 @@ export function memberRow({ plan, described }, place, name, id, sheets) {
           "div.pair",
           {},
           labelled("Called", nameBox(name, rename)),
-          labelled("Arrives in round", numberBox(member.arrives, (/** @type {string} */ arrives) => change({ ...member, arrives }), { min: 1, placeholder: "1" })),
+          labelled(
+            "Arrives in round",
+            numberBox(member.arrives, (/** @type {string} */ arrives) => change({ ...member, arrives }), {
+              min: 1,
+              placeholder: "1",
+            }),
+          ),
         ),
-        !described.sheet.features && featuresForm(made?.features ?? {}, member.features, (features) => change({ ...member, features }), context),
+        !described.sheet.features &&
+          featuresForm(made?.features ?? {}, member.features, (features) => change({ ...member, features }), context),
         quiet(asList(made?.left_out).length > 0 && `Left out: ${asList(made.left_out).join("; ")}`),
-        fold(`prepare sheet ${id}`, "Sheet", () => fieldsForm(withDefaults(storedFields(described.sheet), made?.base ?? sheet), member, change, context), true),
+        fold(
+          `prepare sheet ${id}`,
+          "Sheet",
+          () => fieldsForm(withDefaults(storedFields(described.sheet), made?.base ?? sheet), member, change, context),
+          true,
+        ),
         row(button(`Remove ${copies > 1 ? `all ${copies}` : "from the fight"}`, remove)),
       ),
   );
 }
 
-/**
- * The values of a whole number with few of them, such as a level.
- * @param {Values} field
- */
-const numbersOf = ({ type, min, max, formula }) =>
-  type === "integer" && !formula && max - min < MOST_IN_A_MENU ? Array.from({ length: max - min + 1 }, (_, at) => min + at) : null;
+/** @param {Values} field */
+const numbersOf = ({ min, max }) => Array.from({ length: max - min + 1 }, (_, at) => min + at);
 
 /**
  * How they differ from the stock character, with a way back from each change.

@@ -2,7 +2,18 @@
 // Which fight is open, its rules, and its file.
 
 import { h } from "../../dom.js";
-import { actionButton, button, card, errorText, fold, labelled, named, notice, row, textBox } from "../../parts/controls.js";
+import {
+  actionButton,
+  button,
+  card,
+  errorText,
+  fold,
+  labelled,
+  named,
+  notice,
+  row,
+  textBox,
+} from "../../parts/controls.js";
 import { download, fileNameOf, opener } from "../../parts/files.js";
 import { fieldsForm } from "../../parts/forms.js";
 import { select } from "../../parts/menu.js";
@@ -12,8 +23,17 @@ import { failureAt, perform } from "../../state/actions.js";
 import { nameOf } from "../../state/drafts.js";
 import { fightFile, openFight } from "../../state/fight-files.js";
 import { tidied } from "../../state/fights.js";
-import { addPlan, blankPlan, changeFight, changePlan, choosePlan, deletePlan, openPlan, plans } from "../../state/plans.js";
-import { draftIn, isDraft, isHere, partsOf, servedQuery } from "../../state/rulesets.js";
+import {
+  addPlan,
+  blankPlan,
+  changeFight,
+  changePlan,
+  choosePlan,
+  deletePlan,
+  openPlan,
+  plans,
+} from "../../state/plans.js";
+import { draftIn, isDraft, isHere, partsOf, sampleFights, servedQuery } from "../../state/rulesets.js";
 import { tab } from "../../state/store.js";
 
 /** @import { Bench, Plan, Values } from "../../state/shapes.js" */
@@ -29,50 +49,114 @@ const attempt = (work) => perform("plan", work, { isTyped: true, about: openPlan
  */
 export function planPanel(plan, bench) {
   const draft = draftIn(plan.choice);
-  const open = (/** @type {string} */ text, /** @type {string} */ name) => attempt(() => openFight({ text }, name.replace(/\.\w+$/, "")));
+  const open = (/** @type {string} */ text, /** @type {string} */ name) =>
+    attempt(() => openFight({ text }, name.replace(/\.\w+$/, "")));
   const save = () =>
     attempt(async () => {
-      download(`${plan.name.toLowerCase().match(/[\p{L}\p{N}]+/gu)?.join("-") ?? "fight"}.yaml`, await fightFile(plan));
+      download(
+        `${
+          plan.name
+            .toLowerCase()
+            .match(/[\p{L}\p{N}]+/gu)
+            ?.join("-") ?? "fight"
+        }.yaml`,
+        await fightFile(plan),
+      );
       tab.set("prepare saved", true);
     });
-  const shared = { name: plan.name, under: partsOf(plan.choice).filter((part) => !isDraft(part)), source: draft?.source, fight: tidied(plan.fight) };
+  const shared = {
+    name: plan.name,
+    under: partsOf(plan.choice).filter((part) => !isDraft(part)),
+    source: draft?.source,
+    fight: tidied(plan.fight),
+  };
   return card(
     "This fight",
-    row(h("div.grow", {}, planMenu(plan)), button("New", () => addPlan(blankPlan(plan.choice))), opener("Open", ".yaml,.yml,.json", open), actionButton("Save", save), shareButton(plan.key)),
+    row(
+      h("div.grow.chosen", {}, planMenu(plan)),
+      h(
+        "div.presses",
+        {},
+        button("New", () => addPlan(blankPlan(plan.choice))),
+        opener("Open", ".yaml,.yml,.json", open),
+        actionButton("Save", save),
+        shareButton(plan.key),
+      ),
+    ),
     errorText(failureAt("plan")),
-    draft && tab.get("prepare saved") &&
+    draft &&
+      tab.get("prepare saved") &&
       notice(
         `The file names “${nameOf(draft.source)}”, so keep that draft's file beside it.`,
         button("Download the draft", () => download(fileNameOf(draft.source, "yaml"), draft.source)),
       ),
     sharePanel(plan.key, shared),
-    h("div.pair.menus", {}, rulesetMenus(plan.choice, (/** @type {string} */ choice) => changePlan(plan, { choice }), {
-      more: isHere(plan.choice) ? [] : [[partsOf(plan.choice)[0], "Not here"]],
-    })),
+    h(
+      "div.pair",
+      {},
+      rulesetMenus(plan.choice, (/** @type {string} */ choice) => changePlan(plan, { choice }), {
+        more: isHere(plan.choice) ? [] : [[partsOf(plan.choice)[0], "Not here"]],
+      }),
+    ),
     fold("prepare settings", "Name, options and assumptions", () => [
-      labelled("Name of this fight", textBox(plan.name, (/** @type {string} */ name) => changePlan(plan, { name }), { autocapitalize: "sentences" })),
+      labelled(
+        "Name of this fight",
+        textBox(plan.name, (/** @type {string} */ name) => changePlan(plan, { name }), { autocapitalize: "sentences" }),
+      ),
       bench && optionsForm(bench),
       row(
         button("Make a copy", () => addPlan(plan)),
-        button("Delete this fight", () => void (confirm(`Delete “${plan.name}”? This cannot be undone.`) && deletePlan(plan))),
+        button(
+          "Delete this fight",
+          () => void (confirm(`Delete “${plan.name}”? This cannot be undone.`) && deletePlan(plan)),
+        ),
       ),
     ]),
   );
 }
 
+/** @typedef {{id: string, name: string}} Sample */
+
+/** @param {Sample} sample */
+const openSample = ({ id, name }) => attempt(() => openFight({ sample: id }, name));
+
 /** @param {Plan} plan */
 function planMenu(plan) {
-  /** @type {{name: string, fights: {id: string, name: string}[]}[]} */
+  /** @type {{name: string, fights: Sample[]}[]} */
   const systems = servedQuery().data.systems;
-  const samples = systems.flatMap((system) => system.fights.map(({ id, name }) => [SAMPLE + id, `${system.name}: ${name}`]));
+  const samples = systems.flatMap((system) =>
+    system.fights.map(({ id, name }) => [SAMPLE + id, `${system.name}: ${name}`]),
+  );
   const own = (plans().length ? plans() : [plan]).map(({ key, name }) => [key, name || "Untitled"]);
   const choose = (/** @type {string} */ chosen) => {
-    const sample = samples.find(([value]) => value === chosen);
-    if (sample) attempt(() => openFight({ sample: chosen.slice(SAMPLE.length) }, sample[1]));
+    const sample = systems.flatMap(({ fights }) => fights).find(({ id }) => SAMPLE + id === chosen);
+    if (sample) openSample(sample);
     else choosePlan(chosen);
   };
-  return named("Fight", select([["Your fights", own], ["Start from a sample", samples]], plan.key, choose));
+  return named(
+    "Fight",
+    select(
+      [
+        ["Your fights", own],
+        ["Start from a sample", samples],
+      ],
+      plan.key,
+      choose,
+    ),
+  );
 }
+
+/**
+ * For a fight that has no one in it yet.
+ * @param {Plan} plan
+ */
+export const sampleButtons = ({ choice, fight }) =>
+  !Object.keys(tidied(fight).sides).length &&
+  row(
+    sampleFights(choice).map((/** @type {Sample} */ each) =>
+      actionButton(`Try a sample: ${each.name}`, () => openSample(each)),
+    ),
+  );
 
 /** @param {Bench} bench */
 function optionsForm({ plan, described }) {
