@@ -1,11 +1,16 @@
 """What the tests of fights share."""
 
+from collections import defaultdict
+
 import rulewright
 from helpers import source
-from rulewright.analysis.fights.dice import stream
-from rulewright.analysis.fights.fight import Fight, Start
-from rulewright.analysis.fights.plain import PlainPlayer
-from rulewright.analysis.fights.simulation import Simulation
+from rulewright.analysis.fights.dice import seed_words, stream
+from rulewright.analysis.fights.fight import Day, Fight, Start
+from rulewright.analysis.fights.plain import PlainDay
+from rulewright.analysis.fights.simulator import Player, Simulator
+from rulewright.analysis.fights.tally import Tally
+from rulewright.api.encounters.encounter import history_of
+from rulewright.language.values import Record
 
 BRAWL = """
 out_when: self.health <= 0
@@ -92,18 +97,65 @@ def encounter(body, **sides):
     return found
 
 
-def fight_of(found, rounds=100, answers=None, of=None):
-    state = found._history.state
-    return Fight(found._program, state.cast, Start(state.ordered, state.acted), rounds, answers, of)
+def fight_of(found, rounds=100, answers=None, of=None, opening=None):
+    state = history_of(found).state
+    start = Start(state.ordered, state.acted, opening=opening)
+    return Fight(history_of(found).program, state.cast, start, rounds, answers, of)
 
 
-def assert_fast_is_plain(fight, runs, seed=1):
-    """Fight for fight, and without the fast player having handed any to the interpreter."""
-    simulation, numbers = Simulation(fight, seed), range(1, runs + 1)
-    fast = [simulation.play(number) for number in numbers]
-    assert simulation.interpreted == 0
-    assert fast == [PlainPlayer(fight, stream(seed, number)).play() for number in numbers]
-    return fast
+def every_field(found):
+    cast = history_of(found).cast
+    return [f"{name}.{field}" for name in cast.characters for field in (*cast.rules.sheet, "conditions")]
+
+
+def sums_in(tally):
+    """All that a tally holds, by name."""
+    tables = {name: table for name, table in vars(tally).items() if isinstance(table, defaultdict)}
+    tables |= dict(enumerate(tally.watched))
+    found = {(name, key): total for name, table in tables.items() for key, total in table.items()}
+    return {key: total for key, total in (found | {"uncredited": tally.uncredited, "of": tally.reached}).items() if total}
+
+
+def interpreted(day, number, seed):
+    """The tally of each fight of one day, and the characters at its end."""
+    tallies, plain = [Tally(each.sides, len(each.watched)) for each in day.fights], PlainDay(day, stream(seed, number))
+    for tally, (ending, rounds) in zip(tallies, plain.play(), strict=False):
+        tally.count(number, ending, rounds, plain.player.ledger.accounts)
+    return tallies, plain.player.cast
+
+
+def _final_characters(translation, sent, day):
+    """As the JavaScript left them. A field that it was never sent must be as it started."""
+    decoded, kinds, found = translation.data.decoded, list(translation.kinds.numbers), {}
+    for each in sent:
+        name = each["who"]["name"]
+        start = next(one.cast.characters[name] for one in day.fights if name in one.side_of)
+        held = [
+            (
+                *(kinds[one["kind"]], one["number"], decoded(one["fields"]), one["rounds"] or None),
+                *(one["begun"], one["included"], one["source"] and one["source"]["name"]),
+                *(None if one["sustainedBy"] is None else kinds[one["sustainedBy"]], one["place"] and one["place"]["name"]),
+            )
+            for one in each["held"]
+        ]
+        found[name] = Record({**start.sheet, **dict(zip(translation.sheets.fields, decoded(each["sheet"]), strict=True))}), held
+    return found
+
+
+def assert_javascript_is_plain(subject, runs, seed=1):
+    """Fight for fight: the tallies, and the final sheets, conditions and order. None may be given up."""
+    day, played = subject if isinstance(subject, Day) else Day((), [subject], [None]), []
+    with Simulator(seed, cores=1) as simulator, Player() as player:
+        for number in range(1, runs + 1):
+            tallies, cast = interpreted(day, number, seed)
+            assert list(map(sums_in, simulator.day(day, range(number, number + 1)))) == list(map(sums_in, tallies))
+            assert not simulator.interpreted
+            translation, _, job = simulator.prepared(day)
+            reply = player.play(0, job, {"seed": seed_words(seed), "first": number, "stop": number + 1, "sheets": True})
+            truth = {name: (each.sheet, [one[:9] for one in each.conditions]) for name, each in cast.characters.items()}
+            assert list(_final_characters(translation, reply["last"], day).items()) == list(truth.items())
+            played.append(tallies)
+    return played
 
 
 def chances_in(odds):

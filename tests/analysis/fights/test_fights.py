@@ -1,23 +1,18 @@
-"""The solver and the fast player are held to the interpreter, and the interpreter's fight to an encounter's."""
+"""The solver is held to the interpreter, and the interpreter's fight to an encounter's."""
 
 import math
-import random
 from collections import defaultdict
 from fractions import Fraction
 
 import pytest
-import yaml
 
-import generating
 import rulewright
-from fighting import BRAWL, SKIRMISH, assert_fast_is_plain, chances_in, encounter, fight_of
-from rulewright.analysis.fights import simulation
+from fighting import BRAWL, SKIRMISH, assert_javascript_is_plain, chances_in, encounter, every_field, fight_of
 from rulewright.analysis.fights.dice import stream
 from rulewright.analysis.fights.plain import PlainPlayer
 from rulewright.analysis.fights.results import FightOdds
 from rulewright.analysis.fights.tally import Tally
-from rulewright.api.fights.files import FightFile
-from rulewright.compiler.loading import shipped
+from rulewright.api.encounters.encounter import history_of
 
 HEROES = {"Ada": {"hexer": True, "luck": 1}, "Bo": {"health": 1}}
 ANSWERS = {"Ada.cut": True, "orcs.spend_luck": False}
@@ -25,11 +20,6 @@ ANSWERS = {"Ada.cut": True, "orcs.spend_luck": False}
 
 def skirmish():
     return encounter(SKIRMISH, heroes=HEROES, orcs={"Orc": {"luck": 1, "copies": 2}})
-
-
-def every_field(found):
-    fields = [*found._cast.rules.stored, "conditions"]
-    return [f"{name}.{field}" for name in found._cast.characters for field in fields]
 
 
 class _Counted:
@@ -121,48 +111,6 @@ def test_an_only_war_duel_is_solved_unasked_and_agrees_with_play():
     assert played.wins["Kell"] == pytest.approx(solved.wins["Kell"], abs=0.03)
 
 
-@pytest.mark.parametrize("answers", [None, ANSWERS, {"cut": True, "Orc 2.cut": False, "Ada.spend_luck": False}])
-def test_fast_is_plain_with_conditions_triggers_and_questions(answers):
-    found = skirmish()
-    played = assert_fast_is_plain(fight_of(found, answers=answers, of=every_field(found)), 25)
-    assert len(set(played)) > 10
-
-
-@pytest.mark.parametrize("name", shipped.bundled_fights())
-def test_fast_is_plain_in_each_bundled_fight(name):
-    found = FightFile(name).encounter()
-    first = next(iter(found._cast.characters))
-    answers = {
-        f"{first}.{each}": False for each, kinds in found._program.questions.items() if kinds[0].kind == "boolean"
-    }
-    assert_fast_is_plain(fight_of(found, answers=answers, of=every_field(found)), 3)
-
-
-def generated_fight(seed):
-    """A random game, in which each turn runs its procedure on a foe. It refuses nothing, since a fight cannot."""
-    game = generating.game(dice := random.Random(seed))
-    tree = yaml.safe_load(game.text.replace("require:", "stop:").replace("b != 4", "false"))
-    target = dice.choice(["pick(foes(who))", "foes(who)[-1]", "highest_by(foes(who), hp)"])
-    steps = [{"set": {"foe": target, "foe.hp": "foe.hp - 1d2 + 1"}}, {"call": "p", "with": {"a": "who", "b": "foe"}}]
-    tree["procedures"]["turn"] = {"inputs": {"who": "character"}, "steps": steps}
-    tree |= {"fight": {"order": "1d2", "turn": "turn"}, "out_when": "self.hp <= 0"}
-    found = game.encounter(rulewright.loads(yaml.safe_dump(tree, sort_keys=False)))
-    return fight_of(found, 4, of=every_field(found))
-
-
-def test_fast_is_plain_in_generated_games():
-    compared = 0
-    for seed in range(16):
-        try:
-            fight = generated_fight(seed)
-        except rulewright.Error as error:
-            assert error.code == "bad-input", error  # it was over before it began
-            continue
-        assert_fast_is_plain(fight, 3, seed)
-        compared += 1
-    assert compared >= 14
-
-
 def test_a_fight_goes_as_an_encounter_played_by_next_auto_does():
     for number in range(1, 9):
         found, runs = skirmish(), []
@@ -174,24 +122,18 @@ def test_a_fight_goes_as_an_encounter_played_by_next_auto_does():
         for first, last in zip([-1, *actions], actions, strict=False):
             dice = [face for each in runs[first + 1 : last + 1] for face in each.dice]
             assert found.next_turn(auto=True, dice=dice, answers={"cut": True}, defaults=True).status == "done"
-            assert (found._cast.characters, found.show()["round"]) == (runs[last].after.characters, runs[last].round)
+            assert (history_of(found).cast.characters, found.show()["round"]) == (runs[last].after.characters, runs[last].round)
 
 
 def test_a_day_starts_and_a_removed_sources_effect_runs_out():
     daily = SKIRMISH.replace("6 seconds", "12 hours") + "triggers: {day_start: [{set: {self.luck: 1}}]}"
     found = encounter(daily, heroes={"Ada": {"health": 1}}, orcs={"Orc": {"health": 1}})
     assert assert_solved_is_brute_force(found, 3, of=["Ada.luck"])["of", "Ada.luck", 1] > 0
-    assert_fast_is_plain(fight_of(found, of=["Ada.luck"]), 10)
+    assert_javascript_is_plain(fight_of(found, of=["Ada.luck"]), 10)
     found = encounter(SKIRMISH, heroes={"Ada": {"health": 9}}, orcs={"Witch": {}, "Orc": {"health": 9}})
     found.apply("hexed", "Ada", 2, by="Witch")
     found.remove("Witch")
     hexed = [found.fight_odds(runs=5, rounds=rounds, of=["Ada.hexed"]).of["Ada.hexed"] for rounds in (1, 2)]
     assert hexed == [[(True, 1)], [(False, 1)]]
-    assert_fast_is_plain(fight_of(found, of=["Ada.hexed"]), 3)
+    assert_javascript_is_plain(fight_of(found, of=["Ada.hexed"]), 3)
     assert found.fight_odds(exact=True, rounds=2, of=["Ada.hexed"]).of["Ada.hexed"] == [(False, pytest.approx(1))]
-
-
-def test_forgetting_everything_changes_no_fight(monkeypatch):
-    before = skirmish().fight_odds(runs=6, seed=3).to_json()
-    monkeypatch.setattr(simulation, "_MOST_REMEMBERED", 300)
-    assert skirmish().fight_odds(runs=6, seed=3).to_json() == before

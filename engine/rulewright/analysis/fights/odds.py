@@ -12,18 +12,19 @@ from .tally import Tally
 DEFAULT_RUNS = 2_000
 FIRST_FEW = 100
 """If none of so many fights ends, no more are played unless they were asked for."""
-_QUICK, _QUICK_DUEL = 8, 2
-"""A fight is solved unasked if it takes no more than one part in so many of the limits for odds."""
+_ASKED, _UNASKED = 10, 0.3
+"""The work that solving may take, as a multiple of the limit for odds. Unasked, that is about a second."""
 
 
 def solved(fight: Fight, exact: bool, seed: int) -> Tally | None:
     """None if it is to be played instead. With `exact`, that is an error."""
-    limits, share = fight.program.limits, 1 if exact else _QUICK_DUEL if len(fight.side_of) == 2 else _QUICK
-    cause = f"with {counted(len(fight.side_of), 'character')} it can go too many ways"
+    limits, size = fight.program.limits, len(fight.side_of)
+    share = _ASKED if exact else _UNASKED / max(1, size - 2) ** 2  # a crowd can seldom be solved at all
+    cause = f"with {counted(size, 'character')} it can go too many ways"
     try:
-        with collection_paused(), Budget(limits, limits.odds_work // share) as budget:
+        with collection_paused(), Budget(limits, int(limits.odds_work * share)) as budget:
             if not fight.opening:
-                return FightSolver(fight, limits.odds_states // share**2).solve()
+                return FightSolver(fight, 4 * limits.odds_states).solve()
     except TooLarge:
         pass
     except (MayFail, Fault, Error, RecursionError):

@@ -1,31 +1,29 @@
-"""Solves a fight: the chance of each state of the characters is carried through each turn, round after round.
+"""Solves a fight: the chance of each state of the characters is carried through each turn, round after round."""
 
-The general solver says how one part of a turn can go from one state. The chances are carried as floats.
-"""
-
-import math
+from array import array
 from collections import defaultdict
+from collections.abc import Iterable
 from fractions import Fraction
-from itertools import product
-from typing import Any
 
 from rulewright.analysis.odds.calls import Call
 from rulewright.analysis.odds.liveness import IN_HAND, TURN
 from rulewright.analysis.odds.relevance import slicer_for
-from rulewright.analysis.odds.solver import Solver
 from rulewright.characters import roster
-from rulewright.characters.sheets import is_out
-from rulewright.characters.state import Cast
+from rulewright.characters.access import access_of
 from rulewright.language.budget import budget
 from rulewright.language.expressions.evaluation import Expression, variable
 from rulewright.language.primitives import CAST, Assign, Invoke, Routine
-from rulewright.language.values import Value, Who, from_key
+from rulewright.language.values import Number, Who
 
 from .fight import ROUND, WHO, Ending, Fight, Part
 from .plain import ending
+from .reuse import Remembered, ReusingSolver
+from .states import State
 from .tally import Tally
 
-Chances = dict[Cast, float]
+Chances = dict[State, float]
+_A_SAMPLE = 200
+_LEAST_WORK_AN_ORDER = 5_000
 
 
 class TooLarge(Exception):
@@ -36,22 +34,35 @@ class MayFail(Exception):
     """A `require` can fail, which no one is there to put right."""
 
 
+class _Move:
+    """What a part of a round makes of one state: those in which the fight goes on, and those in which it ends."""
+
+    __slots__ = ("ending", "ends", "onward", "shares", "visits")
+
+    def __init__(self, onward: Chances, ends: Chances) -> None:
+        self.onward, self.shares = tuple(onward), array("d", onward.values())
+        self.ends = tuple(ends.items())
+        self.ending, self.visits = sum(ends.values()), 0.0
+
+
 class FightSolver:
     def __init__(self, fight: Fight, most_states: int) -> None:
         self.fight, self._most_states = fight, most_states
         # So much of an exploding die is cut off, which keeps the whole fight well within 1e-9.
         tail = Fraction(1, 10**10 * fight.rounds * len(fight.side_of))
         self._negligible = float(tail) / 100
-        program, whole = fight.program, _everything(fight)
-        slicer = slicer_for(whole, [(CAST, *whole.outputs)], fight.cast, fight.answers.written_in)
-        self._solver = Solver(fight.cast.options, fight.answers, tail, program.limits.call_depth, program.cache, slicer)
-        self._moves: dict[tuple[Part, Cast], tuple[Chances, Chances, float]] = {}
-        self._visits: dict[tuple[Part, Cast], float] = defaultdict(float)
-        self._is_over: dict[Cast, bool] = {}
+        whole = _everything(fight)
+        unread = slicer_for(whole, [(CAST, *whole.outputs)], fight.cast, fight.answers.written_in).unread
+        self._solver = ReusingSolver(fight, tail, unread, _written(fight) - unread)
+        self._states = self._solver.states
+        self._moves: dict[Part, dict[State, _Move]] = defaultdict(dict)
+        self._calls: dict[object, Call] = {}
+        self._is_over: dict[tuple[str, ...], bool] = {}
+        self._orders: dict[object, dict[tuple[int, ...], float]] = {}
 
     def solve(self) -> Tally:
         fight, tally = self.fight, Tally(self.fight.sides, len(self.fight.watched))
-        chances = {fight.cast: 1.0}
+        chances = {self._states.first: 1.0}
         if fight.is_over:
             tally.rounds[0] = 1
         elif fight.rolls_order(0):
@@ -66,107 +77,152 @@ class FightSolver:
                 tally.rounds[fight.rounds] += sum(chances.values())
                 break
         ends: Chances = defaultdict(float, chances)
-        for move, visited in self._visits.items():
-            for cast, chance in self._moves[move][1].items():
-                ends[cast] += visited * chance
-        for cast, chance in ends.items():
-            for each, share in self._endings(cast).items():
-                tally.add(each, chance * share)
+        for move in (each for moves in self._moves.values() for each in moves.values()):
+            for state, chance in move.ends:
+                ends[state] += move.visits * chance
+        for each, chance in self._endings(ends):
+            tally.add(each, chance)
         return tally
 
     def _round(self, number: int, chances: Chances) -> tuple[Chances, float]:
         """The chances after it, and the chance that the fight ends in it."""
         by_order: dict[tuple[str, ...], Chances] = defaultdict(dict)
-        for cast, chance in chances.items():
-            by_order[tuple(cast.characters)][cast] = chance
-        after, ended = dict[Cast, float](), 0.0
-        for order, some in by_order.items():
+        for state, chance in chances.items():
+            by_order[state.order][state] = chance
+        after, ended = dict[State, float](), 0.0
+        for at, (order, some) in enumerate(by_order.items(), 1):
+            before = budget().work_left
             for part in self.fight.parts(number, order):
-                some, ends = self._carried(some, part)
+                some, ends = self._carried(some, part, self._negligible / len(by_order))
                 ended += ends
             after |= some
+            _look_ahead(before, (len(by_order) - at) * (at > 1))
         return after, ended
 
     def _reordered(self, chances: Chances) -> Chances:
-        fight, after = self.fight, defaultdict[Cast, float](float)
+        fight, after = self.fight, defaultdict[State, float](float)
         assert fight.initiative is not None
-        for cast, chance in chances.items():
-            rolls = []
-            for who in roster.rollers(cast, fight.rule.by_side):
-                rows = self._outcomes(fight.initiative, cast, who.name, wanted=(CAST, "initiative"))
-                rolls.append([(total, share) for (same, total), share in rows if same == cast])
-                if len(rolls[-1]) < len(rows) or 10 * math.prod(map(len, rolls)) > budget().work_left:
-                    raise TooLarge
-            budget().spend(3 * math.prod(map(len, rolls)))
-            ranks: dict[tuple[int, ...], float] = defaultdict(float)
-            for rolled in product(*rolls):
-                totals = [total for total, _ in rolled]
-                ranks[tuple(map(sorted(totals).index, totals))] += math.prod([share for _, share in rolled])
-            for rank, share in ranks.items():
-                after[roster.ranked(cast, fight.rule.by_side, rank)] += chance * share
+        for state, chance in chances.items():
+            rollers = roster.rollers(state.cast, fight.rule.by_side)
+            rolls = [self._rows(fight.initiative, who.name, 0, state, (CAST, "initiative")) for who in rollers]
+            if (key := tuple(map(id, rolls))) not in self._orders:
+                self._orders[key] = _orders(rolls)
+            budget().spend(60 * len(self._orders[key]))
+            for order, share in self._orders[key].items():
+                ranks = tuple([-order.index(seat) for seat in range(len(order))])
+                after[self._states.of(roster.ranked(state.cast, fight.rule.by_side, ranks))] += chance * share
         return after
 
-    def _carried(self, chances: Chances, part: Part) -> tuple[Chances, float]:
+    def _carried(self, chances: Chances, part: Part, negligible: float) -> tuple[Chances, float]:
         after: Chances = defaultdict(float)
-        ended, work = 0.0, 0
-        for cast, chance in chances.items():
-            if chance > self._negligible / len(chances):
-                onward, _, ends = self._moves.get(move := (part, cast)) or self._move(part, cast)
-                self._visits[move] += chance
-                ended += chance * ends
-                work += 4 + len(onward)
-                for new, share in onward.items():
-                    after[new] += chance * share
-                if len(after) > self._most_states:
-                    raise TooLarge
-        budget().spend(work // 4)
+        moves, least, ended, work = self._moves[part], negligible / max(1, len(chances)), 0.0, 0
+        new = [state for state, chance in chances.items() if chance > least and state not in moves]
+        for first in range(0, len(new), _A_SAMPLE):
+            before = budget().work_left
+            moves |= {state: self._move(part, state) for state in new[first : first + _A_SAMPLE]}
+            _look_ahead(before, (len(new) - first) // _A_SAMPLE - 1 if first else 0)
+            if len(self._states) > self._most_states:
+                raise TooLarge
+        for state, chance in chances.items():
+            if chance > least:
+                move = moves[state]
+                move.visits += chance
+                ended += chance * move.ending
+                work += 6 + len(move.onward)
+                for following, share in zip(move.onward, move.shares, strict=False):
+                    after[following] += chance * share
+        budget().spend(work // 3)
         return after, ended
 
-    def _move(self, part: Part, start: Cast) -> tuple[Chances, Chances, float]:
-        """The states in which the fight goes on after a part, those in which it ends, and the chance that it does."""
-        fight, onward, ends = self.fight, defaultdict[Cast, float](float), defaultdict[Cast, float](float)
-        pending: list[tuple[Routine, Cast, float]] = [(part.routine, start, 1.0)]
+    def _move(self, part: Part, start: State) -> _Move:
+        fight, onward, ends = self.fight, defaultdict[State, float](float), defaultdict[State, float](float)
+        pending: list[tuple[Routine, State, float]] = [(part.routine, start, 1.0)]
+        self._states.judged(start)
         while pending:
-            routine, cast, chance = pending.pop()
-            routine = fight.if_out.get(routine, routine) if is_out(cast, part.names[0]) else routine
-            for new, share in self._after(routine, part.names, {cast: chance}, part.round).items():
-                if new not in self._is_over:
-                    self._is_over[new] = len(fight.standing(new)) < 2
-                if not self._is_over[new] and (then := fight.then.get(routine)):
+            routine, state, chance = pending.pop()
+            routine = fight.if_out.get(routine, routine) if part.names[0] in state.out else routine
+            then = fight.then.get(routine)
+            for new, share in self._after(routine, part.names, {state: chance}, part.round).items():
+                if self._has_ended(new):
+                    ends[new] += share
+                elif then:
                     pending.append((then, new, share))
                 else:
-                    (ends if self._is_over[new] else onward)[new] += share
-        found = self._moves[part, start] = onward, ends, sum(ends.values())
+                    onward[new] += share
+        return _Move(onward, ends)
+
+    def _has_ended(self, state: State) -> bool:
+        if (found := self._is_over.get(fallen := self._states.judged(state))) is None:
+            found = self._is_over[fallen] = len(self.fight.standing(state.cast)) < 2
         return found
 
-    def _after(self, routine: Routine, names: tuple[str, ...], chances: Chances, number: int = 0) -> Chances:
+    def _after(self, routine: Routine, names: Iterable[str], chances: Chances, number: int = 0) -> Chances:
         for name in names:
-            before, chances = chances, defaultdict(float)
-            for cast, chance in before.items():
-                for (new,), share in self._outcomes(routine, cast, name, number):
-                    chances[new] += chance * share
+            before, chances, work = chances, defaultdict(float), 0
+            for state, chance in before.items():
+                _, rows, total, _ = self._rows(routine, name, number, state)
+                work += 10 + 4 * len(rows)
+                for (_, changes), weight in rows.items():
+                    chances[self._states.changed(state, changes)] += chance * (weight / total)
+            budget().spend(work)
         return chances
 
-    def _outcomes(
-        self, routine: Routine, cast: Cast, name: str, number: int = 0, wanted: tuple[str, ...] = (CAST,)
-    ) -> list[tuple[Any, float]]:
-        who = Who(name)
-        given: dict[str, Value] = {WHO: who, TURN: who, IN_HAND: who, ROUND: number, CAST: cast}
-        (rows, total), refused = self._solver.solve(Call(routine, wanted, tuple(given.items())))
-        if refused:
+    def _rows(
+        self, routine: Routine, name: str, number: int, state: State, wanted: tuple[str, ...] = (CAST,)
+    ) -> Remembered:
+        if (call := self._calls.get(key := (routine, name, number))) is None:
+            given = {**dict.fromkeys((WHO, TURN, IN_HAND), Who(name)), ROUND: number}
+            call = self._calls[key] = Call(routine, wanted, tuple(given.items()))
+        if (found := self._solver.remembered(call, state)).refused:
             raise MayFail
-        return [(from_key(row), weight / total) for row, weight in rows.items()]
+        return found
 
-    def _endings(self, ended: Cast) -> dict[Ending, float]:
-        fight, endings = self.fight, defaultdict[Ending, float](float)
-        chances = {ended: 1.0}
-        if fight.after and len(fight.standing(ended)) < 2:
-            names = tuple(name for name, each in ended.characters.items() if not each.arrives)
-            chances = self._after(fight.after, names, chances)
-        for cast, chance in chances.items():
-            budget().spend(50)
-            endings[ending(fight, ended, cast)] += chance
-        return endings
+    def _endings(self, ends: Chances) -> Iterable[tuple[Ending, float]]:
+        """Unless `of` asks, one state stands for all in which the same characters have fallen, and are then out."""
+        fight, found, chances = self.fight, dict[object, Ending](), defaultdict[object, float](float)
+        for ended, chance in ends.items():
+            afterwards = {ended: chance}
+            if self._has_ended(ended) and fight.after:
+                names = [name for name, each in ended.cast.characters.items() if not each.arrives]
+                afterwards = self._after(fight.after, names, afterwards)
+            for state, share in afterwards.items():
+                key = ended.fallen, self._states.judged(state), state.out, fight.watched and state or None
+                if key not in found:
+                    budget().spend(300)
+                    found[key] = ending(fight, ended.cast, state.cast)
+                chances[key] += share
+        return zip(found.values(), chances.values(), strict=True)
+
+
+def _look_ahead(before: int, times: int) -> None:
+    """Gives up as soon as it is plain that the work will not last for so many more of what has just been done."""
+    if (before - budget().work_left) * times > budget().work_left:
+        raise TooLarge
+
+
+def _orders(rolls: list[Remembered]) -> dict[tuple[int, ...], float]:
+    """The chance of each order of the rollers. Those who tie stay as they stood."""
+    if any(changes for each in rolls for _, changes in each.rows):
+        raise TooLarge
+    # For each start of an order, the chance of each mark of the last one in it.
+    starts: dict[tuple[int, ...], dict[tuple[Number, int], float]] = {(): {}}
+    for _ in rolls:
+        before, starts = starts, {}
+        for start, marks in before.items():
+            for seat in (each for each in range(len(rolls)) if each not in start):
+                budget().spend(len(rolls[seat].rows) * (2 + len(marks) // 2))
+                for ((total,), _), weight in rolls[seat].rows.items():
+                    if above := sum([each for mark, each in marks.items() if mark > (total, -seat)]) if start else 1:
+                        starts.setdefault((*start, seat), {})[total, -seat] = above * weight / rolls[seat].total
+            if len(starts) * _LEAST_WORK_AN_ORDER > budget().work_left:
+                raise TooLarge
+    return {order: sum(marks.values()) for order, marks in starts.items()}
+
+
+def _written(fight: Fight) -> frozenset[str]:
+    rules = fight.cast.rules
+    parts = filter(None, (fight.initiative, fight.action, fight.after, *rules.all_triggers))
+    return access_of(rules, tuple(Invoke(each, {}) for each in parts)).writes.fields
 
 
 def _everything(fight: Fight) -> Routine:

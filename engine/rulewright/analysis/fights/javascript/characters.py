@@ -4,14 +4,13 @@ import ast
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from rulewright.characters.access import access_of, function_of
-from rulewright.characters.roster import allies, foes
+from rulewright.analysis.fights.standing import reads_others
+from rulewright.characters.access import access_of
 from rulewright.characters.state import WENT_OUT, Condition, Trigger
 from rulewright.language.expressions.dice_values import add_dice
-from rulewright.language.expressions.evaluation import Expression, Tree, call, children, constant, field, variable
+from rulewright.language.expressions.evaluation import Tree, call, constant, field, variable
 from rulewright.language.expressions.operators import with_item
 from rulewright.language.fields import Type
-from rulewright.language.primitives import CAST
 from rulewright.language.problems import folded
 
 from .data import Numbering
@@ -208,21 +207,7 @@ class Sheets:
     @property
     def are_entangled(self) -> bool:
         """Whether one character's standing or health can depend on another, so that it cannot be remembered."""
-        pending, seen = [each.tree for each in self._standing], set[object]()
-        while pending:
-            pending += (parts := children(tree := pending.pop()))
-            if not (isinstance(tree, ast.Call) and parts and getattr(parts[0], "id", None) == CAST):
-                continue
-            if len(parts) < 2 or getattr(parts[1], "id", None) != "self" or function_of(tree) in (foes, allies):
-                return True
-            if (name := getattr(parts[-1], "value", None)) in self.rules.sheet and name not in seen:
-                seen.add(name)
-                modifiers = (
-                    one for each in self.translation.kinds.reached.values() for one in each.modifiers.get(name, ())
-                )
-                reading: list[Expression | None] = [self.rules.formulas.get(name), *(one.amount for one in modifiers)]
-                pending += [each.tree for each in reading if each]
-        return False
+        return reads_others(self.rules, self._standing, self.translation.kinds.reached.values())
 
 
 def _added(value: Tree, wanted: Type, path: tuple[str, ...], amount: Tree) -> Tree:
