@@ -113,7 +113,9 @@ def sums_in(tally):
     tables = {name: table for name, table in vars(tally).items() if isinstance(table, defaultdict)}
     tables |= dict(enumerate(tally.watched))
     found = {(name, key): total for name, table in tables.items() for key, total in table.items()}
-    return {key: total for key, total in (found | {"uncredited": tally.uncredited, "of": tally.reached}).items() if total}
+    return {
+        key: total for key, total in (found | {"uncredited": tally.uncredited, "of": tally.reached}).items() if total
+    }
 
 
 def interpreted(day, number, seed):
@@ -134,11 +136,17 @@ def _final_characters(translation, sent, day):
             (
                 *(kinds[one["kind"]], one["number"], decoded(one["fields"]), one["rounds"] or None),
                 *(one["begun"], one["included"], one["source"] and one["source"]["name"]),
-                *(None if one["sustainedBy"] is None else kinds[one["sustainedBy"]], one["place"] and one["place"]["name"]),
+                *(
+                    None if one["sustainedBy"] is None else kinds[one["sustainedBy"]],
+                    one["place"] and one["place"]["name"],
+                ),
             )
             for one in each["held"]
         ]
-        found[name] = Record({**start.sheet, **dict(zip(translation.sheets.fields, decoded(each["sheet"]), strict=True))}), held
+        found[name] = (
+            Record({**start.sheet, **dict(zip(translation.sheets.fields, decoded(each["sheet"]), strict=True))}),
+            held,
+        )
     return found
 
 

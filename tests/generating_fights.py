@@ -8,7 +8,9 @@ import re
 
 import yaml
 
+import generating
 import rulewright
+from fighting import every_field, fight_of
 from generating import term
 from helpers import HEAD
 
@@ -162,7 +164,10 @@ class _Writer:
             ]
         )
         deeper = {"if": "has(self, «bleeding»)", "then": [{"set": {"self.«bleeding».«depth»": "1d3"}}]}
-        return [{"set": {who: of("who")}}, self.dice.choice([{"set": change, "explain": "‹Why›"}] + [{"set": change}] * 5 + [deeper])]
+        return [
+            {"set": {who: of("who")}},
+            self.dice.choice([{"set": change, "explain": "‹Why›"}] + [{"set": change}] * 5 + [deeper]),
+        ]
 
     def question(self, *_):
         who = self.name()
@@ -175,7 +180,12 @@ class _Writer:
                 {"as": "«tool»", "row_of": "«weapons»", "default": "self.«weapon»"},
                 {"as": "«friend»", "type": "character", "optional": True, "default": "self.«ward»"},
                 {"as": "«marks»", "type": "list", "of": "integer", "default": self.of("list", False)},
-                {"as": "«cover»", "type": "record", "fields": {"«head»": "integer", "«body»": "integer"}, "default": "self.«armour»"},
+                {
+                    "as": "«cover»",
+                    "type": "record",
+                    "fields": {"«head»": "integer", "«body»": "integer"},
+                    "default": "self.«armour»",
+                },
                 {"as": "«blow»", "type": "dice", "simple": True, "default": "self.«weapon».«damage»"},
                 {"as": "«choice»", "choices": ["«hot_head»", "«calm»"], "default": "self.«mood»"},
             ]
@@ -244,7 +254,10 @@ class _Writer:
 
     def triggers(self, events=EVENTS, most=2):
         chosen = self.dice.sample(events, self.dice.randint(0, most))
-        return {each: self.steps(0, 2, calm=True) + self.shown("«amount» + «deep»") * (each == "«struck»") for each in chosen}
+        return {
+            each: self.steps(0, 2, calm=True) + self.shown("«amount» + «deep»") * (each == "«struck»")
+            for each in chosen
+        }
 
     def conditions(self):
         dice, found = self.dice, {}
@@ -257,7 +270,10 @@ class _Writer:
                 "triggers": self.triggers((*EVENTS, "applied", "ended", "ended")),
             }
         deeper = [{"set": {"«depth»": "«depth» + 1", "self.«hp»": "self.«hp» - «depth» % 3"}}]
-        found["«bleeding»"] |= {"fields": {"«depth»": {"type": "integer", "default": 1}}, "modifiers": {"«guard»": "-«depth»"}}
+        found["«bleeding»"] |= {
+            "fields": {"«depth»": {"type": "integer", "default": 1}},
+            "modifiers": {"«guard»": "-«depth»"},
+        }
         found["«bleeding»"]["triggers"][dice.choice(EVENTS[:3])] = deeper
         found["«dazed»"] |= {"modifiers": {"«guard»": -2, "«moves»": -1, "«fury»": "1d4"}, "includes": ["«marked»"]}
         found["«marked»"] |= {"description": "‹About›", "advanced": True}
@@ -277,9 +293,17 @@ class _Writer:
         blast = {"cost": {"self.«moves»": 1, "«charges»": 1}, "targets": "foes(self)", "up_to": 2, "wise": of("test")}
         blast["steps"] = [{"for_each": "targets", "as": "target", "do": [blow]}, *self.steps()]
         recharge = {"if": "«charges» < full(«charges») and 1d2 == 1", "then": [{"set": {"«charges»": "«charges» + 1"}}]}
-        again = dice.choice([{"only": "«strike»", "free": True}, {"spending": "«moves»", "times": 1, "against": "foes(self)[:1]"}])
+        again = dice.choice(
+            [{"only": "«strike»", "free": True}, {"spending": "«moves»", "times": 1, "against": "foes(self)[:1]"}]
+        )
         at_the_wound = {"in": "«hurt»", "self": "«victim»", dice.choice(["before", "after", "replace"]): "«wound»"}
-        halved = {"when": "«harm» > 1", "cost": {"self.«luck»": 1}, "ask": "‹Roll?›", "as": "«rolls»", "wise": "«harm» > 2"}
+        halved = {
+            "when": "«harm» > 1",
+            "cost": {"self.«luck»": 1},
+            "ask": "‹Roll?›",
+            "as": "«rolls»",
+            "wise": "«harm» > 2",
+        }
         thorns = {"set": {"«foe»": "(foes(self) + [self])[0]", "«foe».«hp»": "«foe».«hp» - 1"}}
         return {
             "«strike»": {"label": "‹Strike›", "fields": {"«damage»": "dice"}, "action": strike},
@@ -305,7 +329,10 @@ class _Writer:
         }  # fmt: skip
 
     def procedures(self):
-        halving = {"if": "«n» > 1", "then": [{"call": "«halves»", "with": {"«n»": "«n» // 2"}}, {"set": {"«m»": "«m» + 1"}}]}
+        halving = {
+            "if": "«n» > 1",
+            "then": [{"call": "«halves»", "with": {"«n»": "«n» // 2"}}, {"set": {"«m»": "«m» + 1"}}],
+        }
         wound = {"id": "«wound»", "set": {"«victim».«hp»": "«victim».«hp» - max(0, «harm» - «victim».«guard» // 3)"}}
         turn = self.steps(2, 6)
         acting = [{"act": "self", "as": "«acts»"}, *self.shown("«acts»")]
@@ -328,7 +355,11 @@ class _Writer:
         dice = self.dice
         tree = yaml.safe_load(_FIXED) | {"conditions": self.conditions(), "features": self.features()}
         tree |= {"procedures": self.procedures(), "triggers": self.triggers(most=1), "out_when": "self.«hp» <= 0"}
-        leaning = ["self.«vigour» <= 2", "self.«armour».«head» + self.«hp» <= 3", "self.«ward» != none and self.«ward».«hp» < 6"]
+        leaning = [
+            "self.«vigour» <= 2",
+            "self.«armour».«head» + self.«hp» <= 3",
+            "self.«ward» != none and self.«ward».«hp» < 6",
+        ]
         tree |= dice.choice([{}, {}, *({"defeated_when": each} for each in leaning)])
         order = dice.choice([{}, {"reorder": "each_round"}]) | dice.choice([{}, {"order_for": "side"}])
         order |= {"order": "1d4 + self.«pace»"}
@@ -387,3 +418,15 @@ def day(dice):
     first = {name: each | {"hp": 1} for name, each in sides["them"].items()}
     lines = [{"sides": {"them": first}}, *_spelt(dice.sample(between, 3), str, str), {"sides": {"them": sides["them"]}}]
     return {"ruleset": _loaded(tree), "sides": {"us": ours}, "day": lines}
+
+
+def of_a_game(dice, rounds):
+    """Each turn runs the procedure of one of `generating`'s games on a foe. It refuses nothing, since a fight cannot."""
+    game = generating.game(dice)
+    tree = yaml.safe_load(game.text.replace("require:", "stop:").replace("b != 4", "false"))
+    target = dice.choice(["pick(foes(who))", "foes(who)[-1]", "highest_by(foes(who), hp)"])
+    steps = [{"set": {"foe": target, "foe.hp": "foe.hp - 1d2 + 1"}}, {"call": "p", "with": {"a": "who", "b": "foe"}}]
+    tree["procedures"]["turn"] = {"inputs": {"who": "character"}, "steps": steps}
+    tree |= {"fight": {"order": "1d2", "turn": "turn"}, "out_when": "self.hp <= 0"}
+    found = game.encounter(rulewright.loads(yaml.safe_dump(tree, sort_keys=False)))
+    return fight_of(found, rounds, of=every_field(found))

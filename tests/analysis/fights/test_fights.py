@@ -1,21 +1,48 @@
 """The solver is held to the interpreter, and the interpreter's fight to an encounter's."""
 
 import math
+import random
 from collections import defaultdict
 from fractions import Fraction
 
 import pytest
 
+import generating_fights
 import rulewright
-from fighting import BRAWL, SKIRMISH, assert_javascript_is_plain, chances_in, encounter, every_field, fight_of
+from fighting import BRAWL, SKIRMISH, assert_javascript_is_plain, chances_in, encounter, every_field, fight_of, sums_in
+from rulewright.analysis.fights import reuse
 from rulewright.analysis.fights.dice import stream
+from rulewright.analysis.fights.odds import solved
 from rulewright.analysis.fights.plain import PlainPlayer
 from rulewright.analysis.fights.results import FightOdds
+from rulewright.analysis.fights.solving import FightSolver, TooLarge
 from rulewright.analysis.fights.tally import Tally
 from rulewright.api.encounters.encounter import history_of
+from rulewright.language.budget import Budget
+from rulewright.language.limits import DEFAULT_LIMITS
 
 HEROES = {"Ada": {"hexer": True, "luck": 1}, "Bo": {"health": 1}}
 ANSWERS = {"Ada.cut": True, "orcs.spend_luck": False}
+TOAD = """
+out_when: self.health <= 0
+sheet:
+  health: {type: integer, default: 3}
+  actions: {type: integer, default: 1, refills: turn_start}
+features:
+  bite:
+    action: {cost: {self.actions: 1}, targets: foes(self), steps: [{call: hurt, with: {harm: 1d2 - 1}}]}
+  spit:
+    fields: {uses: {type: integer, default: 1}}
+    action: {cost: {self.actions: 1, uses: 1}, targets: foes(self), steps: [{call: hurt, with: {harm: 1d3}}]}
+  hide:
+    changes: [{in: hurt, before: wound, when: harm > 2, cost: {self.actions: 1}, steps: [{set: {harm: 2}}]}]
+fight: {order: 1d2, turn: take_turn}
+procedures:
+  take_turn: {inputs: {who: character}, steps: [{act: who}]}
+  hurt:
+    inputs: {target: character, harm: integer}
+    steps: [{id: wound, set: {target.health: target.health - harm}}]
+"""
 
 
 def skirmish():
@@ -50,10 +77,10 @@ def brute_force(fight):
 
 
 def assert_solved_is_brute_force(found, rounds, **asked):
-    solved = defaultdict(float, chances_in(found.fight_odds(exact=True, rounds=rounds, **asked)))
+    exact = defaultdict(float, chances_in(found.fight_odds(exact=True, rounds=rounds, **asked)))
     truth = defaultdict(float, chances_in(brute_force(fight_of(found, rounds, **asked))))
     assert {
-        name: (solved[name], truth[name]) for name in {*solved, *truth} if abs(solved[name] - truth[name]) > 1e-9
+        name: (exact[name], truth[name]) for name in {*exact, *truth} if abs(exact[name] - truth[name]) > 1e-9
     } == {}
     return truth
 
@@ -96,8 +123,8 @@ def test_both_can_fall_at_the_end_of_a_round():
 def test_played_fights_agree_with_solved_ones():
     found = encounter(SKIRMISH, heroes=HEROES, orcs={"Orc": {"luck": 1, "health": 3}})
     asked = {"answers": ANSWERS, "of": ["Ada.luck", "Orc.bleeding"]}
-    solved, played = found.fight_odds(exact=True, **asked), found.fight_odds(runs=3000, seed=1, cores=1, **asked)
-    truth = chances_in(solved)
+    exact, played = found.fight_odds(exact=True, **asked), found.fight_odds(runs=3000, seed=1, cores=1, **asked)
+    truth = chances_in(exact)
     for name, chance in chances_in(played).items():
         assert abs(chance - truth[name]) <= 4 * math.sqrt(truth[name] * (1 - truth[name]) / 3000) + 1 / 3000, name
 
@@ -106,9 +133,9 @@ def test_an_only_war_duel_is_solved_unasked_and_agrees_with_play():
     found = rulewright.Encounter("only-war-kit")
     found.add("Kell", {"wounds": 12}, like="guardsman")
     found.add("Heretic", {"wounds": 10, "armour": {"head": 0}}, like="guardsman")
-    solved, played = found.fight_odds(), found.fight_odds(runs=3000, seed=1, cores=1)
-    assert solved.exact and sum(solved.wins.values()) + solved.undecided == pytest.approx(1, abs=1e-9)
-    assert played.wins["Kell"] == pytest.approx(solved.wins["Kell"], abs=0.03)
+    exact, played = found.fight_odds(), found.fight_odds(runs=3000, seed=1, cores=1)
+    assert exact.exact and sum(exact.wins.values()) + exact.undecided == pytest.approx(1, abs=1e-9)
+    assert played.wins["Kell"] == pytest.approx(exact.wins["Kell"], abs=0.03)
 
 
 def test_a_fight_goes_as_an_encounter_played_by_next_auto_does():
@@ -122,7 +149,10 @@ def test_a_fight_goes_as_an_encounter_played_by_next_auto_does():
         for first, last in zip([-1, *actions], actions, strict=False):
             dice = [face for each in runs[first + 1 : last + 1] for face in each.dice]
             assert found.next_turn(auto=True, dice=dice, answers={"cut": True}, defaults=True).status == "done"
-            assert (history_of(found).cast.characters, found.show()["round"]) == (runs[last].after.characters, runs[last].round)
+            assert (history_of(found).cast.characters, found.show()["round"]) == (
+                runs[last].after.characters,
+                runs[last].round,
+            )
 
 
 def test_a_day_starts_and_a_removed_sources_effect_runs_out():
@@ -137,3 +167,39 @@ def test_a_day_starts_and_a_removed_sources_effect_runs_out():
     assert hexed == [[(True, 1)], [(False, 1)]]
     assert_javascript_is_plain(fight_of(found, of=["Ada.hexed"]), 3)
     assert found.fight_odds(exact=True, rounds=2, of=["Ada.hexed"]).of["Ada.hexed"] == [(False, pytest.approx(1))]
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_what_the_solver_remembers_holds_for_other_states(seed, monkeypatch):
+    """Against the same solver, told that every call reads all of everyone."""
+    fight = generating_fights.of_a_game(random.Random(seed), rounds=2)
+    reusing = sums_in(solved(fight, exact=True, seed=1))
+    monkeypatch.setattr(reuse, "reads_others", lambda *_: True)
+    assert reusing == pytest.approx(sums_in(solved(fight, exact=True, seed=1)), abs=1e-9)
+
+
+def test_features_that_spend_and_refill_are_solved_as_brute_force_has_them():
+    found = encounter(
+        TOAD, pond={"Toad": {"features": ["spit", "bite"]}}, farm={"Hound": {"features": ["bite", "hide"]}}
+    )
+    assert 0 < assert_solved_is_brute_force(found, 3, of=["Toad.spit.uses", "Hound.actions"])["wins", "pond"] < 1
+
+
+@pytest.mark.parametrize(
+    "order", ["order: 1d2 + self.skill", "order: 1d2, reorder: each_round", "order: 1d3, order_for: side"]
+)
+def test_the_chance_of_each_order_is_brute_force(order):
+    rules = BRAWL.replace("turn: take_turn", f"{{turn: take_turn, {order}}}")
+    found = encounter(rules, us={"Ada": {"health": 1}, "Bo": {"health": 1, "skill": 2}}, them={"Orc": {}})
+    assert_solved_is_brute_force(found, 2)
+
+
+def test_a_fight_that_is_far_too_large_is_given_up_after_little_work():
+    found = encounter(
+        BRAWL.replace("turn: take_turn", "{turn: take_turn, order: 1d20}"),
+        us={"A": {"copies": 5}},
+        them={"B": {"copies": 5}},
+    )
+    with Budget(DEFAULT_LIMITS, 80_000_000) as budget, pytest.raises(TooLarge):
+        FightSolver(fight_of(found), 10**6).solve()
+    assert budget.work_left > 70_000_000

@@ -6,11 +6,8 @@ import re
 from functools import cache
 
 import pytest
-import yaml
 
-import generating
 import generating_fights
-import rulewright
 from fighting import BRAWL, SKIRMISH, assert_javascript_is_plain, encounter, every_field, fight_of, sums_in
 from rulewright.analysis.fights.fight import Day, Opening
 from rulewright.analysis.fights.javascript.calls import is_translated
@@ -51,9 +48,13 @@ def test_each_bundled_fight(name):
     assert_javascript_is_plain(from_file(name), 3)
 
 
-@pytest.mark.parametrize("answers", [None, {"Ada.cut": True, "orcs.spend_luck": False}, {"cut": True, "Orc 2.cut": False}])
+@pytest.mark.parametrize(
+    "answers", [None, {"Ada.cut": True, "orcs.spend_luck": False}, {"cut": True, "Orc 2.cut": False}]
+)
 def test_questions_that_are_put_in_three_ways(answers):
-    found = encounter(SKIRMISH, heroes={"Ada": {"hexer": True, "luck": 1}, "Bo": {}}, orcs={"Orc": {"luck": 1, "copies": 2}})
+    found = encounter(
+        SKIRMISH, heroes={"Ada": {"hexer": True, "luck": 1}, "Bo": {}}, orcs={"Orc": {"luck": 1, "copies": 2}}
+    )
     played = assert_javascript_is_plain(fight_of(found, answers=answers, of=every_field(found)), 20)
     assert len({tuple(sums_in(tally).items())[:-1] for (tally,) in played}) > 10
 
@@ -83,15 +84,7 @@ def test_generated_days(seed):
 
 @pytest.mark.parametrize("seed", range(8))
 def test_the_games_that_the_odds_are_tested_on(seed):
-    """Each turn runs the game's procedure on a foe. It refuses nothing, since a fight cannot."""
-    game = generating.game(dice := random.Random(seed))
-    tree = yaml.safe_load(game.text.replace("require:", "stop:").replace("b != 4", "false"))
-    target = dice.choice(["pick(foes(who))", "foes(who)[-1]", "highest_by(foes(who), hp)"])
-    steps = [{"set": {"foe": target, "foe.hp": "foe.hp - 1d2 + 1"}}, {"call": "p", "with": {"a": "who", "b": "foe"}}]
-    tree["procedures"]["turn"] = {"inputs": {"who": "character"}, "steps": steps}
-    tree |= {"fight": {"order": "1d2", "turn": "turn"}, "out_when": "self.hp <= 0"}
-    found = game.encounter(rulewright.loads(yaml.safe_dump(tree, sort_keys=False)))
-    assert_javascript_is_plain(fight_of(found, 4, of=every_field(found)), 3, seed)
+    assert_javascript_is_plain(generating_fights.of_a_game(random.Random(seed), rounds=4), 3, seed)
 
 
 def _mappings_in(value):
@@ -108,7 +101,9 @@ def test_the_generated_fights_use_the_whole_language():
 
     modifiers = set(re.findall(r"(?<=\d)d[\dF]([\w!<>=]+)", text))
     known = {"".join(each) for each in re.findall(r"[a-z!]+(?:\[\w+\])?", _MODIFIER.pattern)}
-    known = {each[0] + last for each in known if "[" in each for last in each[2:-1]} | {e for e in known if "[" not in e}
+    known = {each[0] + last for each in known if "[" in each for last in each[2:-1]} | {
+        e for e in known if "[" not in e
+    }
     assert known - {name for each in modifiers for name in _MODIFIER.findall(each)} == set()
 
     features = [each for tree in trees for each in tree["features"].values()]
@@ -145,7 +140,10 @@ def test_a_modifier_follows_the_source_whom_it_reads():
 
 
 def test_a_formula_that_reads_a_name_tells_copies_apart():
-    rules = BRAWL.replace("  skill: {type: integer, default: 1}", "  skill: {type: integer, formula: \"2 if label(self) == 'Orc 2' else 0\"}")
+    rules = BRAWL.replace(
+        "  skill: {type: integer, default: 1}",
+        "  skill: {type: integer, formula: \"2 if label(self) == 'Orc 2' else 0\"}",
+    )
     found = encounter(rules, us={"Ada": {"health": 5}}, them={"Orc": {"copies": 3}})
     assert_javascript_is_plain(fight_of(found), 2)
     assert found.fight_odds(exact=True).rounds == found.fight_odds(runs=9).rounds == {5: 1}
@@ -154,11 +152,22 @@ def test_a_formula_that_reads_a_name_tells_copies_apart():
 def test_dice_that_turn_out_to_have_a_fraction_are_still_played_as_javascript():
     rules = BRAWL.replace("sheet:", "sheet:\n  blow: {type: dice, default: 1d2}\n  strain: {type: number, default: 0}")
     rules += "      - set: {who.strain: who.strain + roll(who.blow), who.blow: 1d2 + 1}\n"
-    found = encounter(rules.replace("who.blow: 1d2 + 1", "who.blow: dice_only(who.blow) + 0.5"), us={"A": {}}, them={"B": {}})
+    found = encounter(
+        rules.replace("who.blow: 1d2 + 1", "who.blow: dice_only(who.blow) + 0.5"), us={"A": {}}, them={"B": {}}
+    )
     assert_javascript_is_plain(fight_of(found, of=every_field(found)), 5)
 
 
-_HOSTILE_NAMES = ["__proto__", "constructor", "prototype", "toString", "valueOf", "hasOwnProperty", "globalThis", "eval"]
+_HOSTILE_NAMES = [
+    "__proto__",
+    "constructor",
+    "prototype",
+    "toString",
+    "valueOf",
+    "hasOwnProperty",
+    "globalThis",
+    "eval",
+]
 _HOSTILE_TEXTS = ['"', "*/", "`", "</script>", "//", ");throw 1;(", "$", "😀", "\\"]
 
 

@@ -100,7 +100,9 @@ class ReusingSolver(Solver):
         found = self._recalled(call, state) or self._worked_out(call, state, depth)
         if not depth:
             return Outcome(Distribution({}, 1))
-        self._seen.update([(member, each) for member, own in zip(state.members, found.reads, strict=True) for each in own])
+        self._seen.update(
+            [(member, each) for member, own in zip(state.members, found.reads, strict=True) for each in own]
+        )
         if (key := (id(found), state)) not in self._outcomes:
             budget().spend(20 + 5 * len(found.rows))
             weights, at = defaultdict[Value, int](int), call.wanted.index(CAST) if CAST in call.wanted else None

@@ -186,7 +186,7 @@ class FightSolver:
                 names = [name for name, each in ended.cast.characters.items() if not each.arrives]
                 afterwards = self._after(fight.after, names, afterwards)
             for state, share in afterwards.items():
-                key = ended.fallen, self._states.judged(state), state.out, fight.watched and state or None
+                key = ended.fallen, self._states.judged(state), state.out, (fight.watched and state) or None
                 if key not in found:
                     budget().spend(300)
                     found[key] = ending(fight, ended.cast, state.cast)

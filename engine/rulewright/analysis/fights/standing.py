@@ -9,7 +9,10 @@ from rulewright.language.primitives import CAST
 
 
 def reads_others(
-    rules: CharacterRules, formulas: Iterable[Expression | None], held: Collection[Condition], fields: Iterable[str] = ()
+    rules: CharacterRules,
+    formulas: Iterable[Expression | None],
+    held: Collection[Condition],
+    fields: Iterable[str] = (),
 ) -> bool:
     """For these formulas and fields, where characters may have these conditions."""
     pending, names, seen = [each.tree for each in formulas if each], list(fields), set[str]()
@@ -23,5 +26,7 @@ def reads_others(
             if isinstance(tree, ast.Call) and parts and getattr(parts[0], "id", None) == CAST:
                 if len(parts) < 2 or getattr(parts[1], "id", None) != "self":
                     return True
-                names += [each.value for each in parts[2:3] if isinstance(each, ast.Constant) and type(each.value) is str]
+                names += [
+                    each.value for each in parts[2:3] if isinstance(each, ast.Constant) and type(each.value) is str
+                ]
     return False
