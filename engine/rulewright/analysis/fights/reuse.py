@@ -174,7 +174,7 @@ class ReusingSolver(Solver):
         return call(self._read, variable(CAST), who, constant(view))
 
     def _about_one(self, tree: Any) -> tuple[Tree | None, Tree]:
-        """Whom it is about and the tree in terms of `self`, if it reads nothing else; or None, and the tree with views."""
+        """If it reads one character and nothing else: who, and the tree about `self`. Or None, and it with views."""
         function, parts = function_of(tree), children(tree)
         if function in _READERS and isinstance(parts[2], ast.Constant):
             return self._viewed(*self._about_one(parts[1])), call(function, parts[0], _SELF, parts[2])
