@@ -46,6 +46,13 @@ def test_an_action_is_paid_for_saved_and_undone():
     assert fight.to_json() == before
 
 
+def test_an_action_that_spends_none_of_its_own_uses_shows_no_count():
+    fight = started(BRAWL.replace("self.actions: 1, charges: 1}", "self.actions: 1, charges: catches - 2}"))
+    assert shown(fight, "Wyrm")["actions"][0]["left"] is None
+    fight.edit("Wyrm", {"fire_breath.catches": 3})
+    assert shown(fight, "Wyrm")["actions"][0]["left"] == "1/1"
+
+
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [

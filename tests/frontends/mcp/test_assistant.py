@@ -1,6 +1,7 @@
 """An assistant's tools, driven over real pipes by the protocol's own client."""
 
 import json
+import re
 
 import pytest
 from anyio.from_thread import start_blocking_portal
@@ -54,12 +55,17 @@ def test_a_draft_is_written_mended_and_compared_in_a_fight(assistant, own):
     assert assistant.ask("check", source=MENDED) == {"problems": []}
     assert {each["status"] for each in assistant.ask("test", source=MENDED)["others"][:9]} == {"changed"}
 
-    study = assistant.ask("fight", fight="only-war-ambush", versus={"source": MENDED}, runs=100, seed=1)
+    assert assistant.ask("read_fight", fight="only-war-ambush")["ruleset"] == ["only-war-kit"]
+    told = assistant.text("fight", fight="only-war-ambush", versus={"source": MENDED}, runs=100, seed=1)
     printed = cli(
         ["fight", "only-war-ambush", "--versus", own / "mine.yaml", "--runs", 100, "--seed", 1, "--json"]
     ).json
-    ours, theirs = ([each["wins"]["squad"]["chance"] for each in it["results"][0]["odds"]] for it in (study, printed))
-    assert ours == theirs and ours[0] != ours[1] and study["summary"]
+    before, after = (round(100 * each["wins"]["squad"]["chance"]) for each in printed["results"][0]["odds"])
+    assert before != after and told.startswith("If Test changes who wins")
+    assert re.search(rf"(?m)^squad wins \| {before}%.* \| {after}%", told)
+    assert f"squad wins | {after}%" in assistant.text(
+        "fight", fight="only-war-ambush", ruleset="test", runs=100, seed=1
+    )
 
 
 def test_runs_and_odds_are_of_a_ruleset_or_a_draft(assistant):
@@ -70,15 +76,21 @@ def test_runs_and_odds_are_of_a_ruleset_or_a_draft(assistant):
     compared = assistant.ask("compare", first={"ruleset": "only-war"}, second={"source": MENDED}, **asked)
     assert compared["outputs"]["wounds"]["mean"] == {"first": 3.5, "second": 6.5, "change": 3}
     sides = {"one": {"Kell": {"like": "guardsman"}}, "many": {"Ork": {"like": "ork", "copies": 9}}}
-    (odds,) = assistant.ask("fight", source=MENDED, sides=sides, runs=20, seed=1)["results"][0]["odds"]
-    assert odds["wins"]["many"]["chance"] > 0.9
+    told = assistant.text("fight", source=MENDED, sides=sides, runs=20, seed=1, watch=1)
+    assert re.search(r"(?m)^many wins? \| 100%", told) and "attacks Kell" in told
+
+
+def test_chances_are_short_rows_and_what_is_nearly_certain_is_not_certain(assistant):
+    source = HEAD + "procedures:\n  p:\n    outputs: {safe: boolean}\n    steps:\n      - set: {safe: 7d6 > 7}\n"
+    header, *rows = assistant.ask("odds", source=source, procedure="p")["outputs"]["safe"]["chances"]
+    assert (header[:2], {row[0]: row[1] for row in rows}) == (["value", "chance"], {False: 3.572e-6, True: 0.999996428})
 
 
 def test_what_is_on_offer_is_listed(assistant):
     listing = assistant.ask("list_rulesets")
     assert listing["rulesets"]["test"] == "Test" and "only-war-ambush" in listing["fights"]
     tools = assistant.portal.call(assistant.client.list_tools).tools
-    assert len(tools) == 8 and all(each.description and each.annotations.read_only_hint for each in tools)
+    assert len(tools) == 9 and all(each.description and each.annotations.read_only_hint for each in tools)
     pages = assistant.portal.call(assistant.client.list_resources).resources
     texts = [assistant.portal.call(assistant.client.read_resource, each.uri).contents[0].text for each in pages]
     assert "## House rules" in texts[0] and all(texts)

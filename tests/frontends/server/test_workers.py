@@ -109,7 +109,9 @@ def test_a_server_that_is_killed_in_the_middle_of_a_fight_leaves_no_process(work
                 os.killpg(server.pid, signal.SIGKILL)
 
 
-def test_a_worker_whose_work_is_no_longer_wanted_is_kept_for_the_next():
+def test_a_worker_whose_work_is_no_longer_wanted_is_kept_for_the_next(monkeypatch):
+    monkeypatch.setattr("rulewright.frontends.server.workers._SECONDS_FOR_A_STOP", 60)
+
     async def stop_and_ask_again():
         workers, told = Workers(Library(())), asyncio.Event()
         try:
@@ -117,7 +119,7 @@ def test_a_worker_whose_work_is_no_longer_wanted_is_kept_for_the_next():
             await told.wait()
             before = set(multiprocessing.active_children())
             endless.cancel()
-            await asyncio.wait([endless])
+            await asyncio.sleep(0)
             reply = await workers.do(Job(odds.of_dice, {}, {"expression": "2d6"}), 600, print)
             return reply["outputs"]["value"]["mean"], set(multiprocessing.active_children()) == before
         finally:

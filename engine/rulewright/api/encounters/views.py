@@ -53,9 +53,15 @@ def _actions(cast: Cast, name: str) -> list[OfferedAction]:
 
 
 def _left(cast: Cast, name: str, feature: Instance, cost: Mapping[str, float]) -> str | None:
-    """Its own uses; or else those on the sheet that it costs, unless every turn refills them."""
+    """Its own uses, but for any that cost it nothing; or else those on the sheet that it costs, unless every turn refills them."""
     rules, character = cast.rules, cast.characters[name]
-    own = [(feature.fields[each], feature.fields[full_name(each)]) for each in rules.played_as[feature.name].refills]
+    played = rules.played_as[feature.name]
+    free = [label for label in played.action.costs if label not in cost] if played.action else []
+    own = [
+        (feature.fields[each], feature.fields[full_name(each)])
+        for each in played.refills
+        if not match_name(played.fields[each].label or each, free)
+    ]
     on_sheet = [
         (character.sheet[each], character.conditions[0].fields[full_name(each)])
         for each, events in rules.refills.items()

@@ -1,22 +1,24 @@
 """The tools. Each sends its arguments to a route or two, and keeps what is worth reading of the reply."""
 
-from collections.abc import Awaitable, Callable
-from typing import Annotated, Any, NamedTuple, Required, get_type_hints
+from collections.abc import Awaitable, Callable, Iterator
+from typing import Annotated, Any, NamedTuple, Required
 
 from pydantic import Field
 from typing_extensions import TypedDict
 
 from rulewright import Error, Ruleset
+from rulewright.analysis.fights.shapes import FightStoryJson, FightStudyJson
 from rulewright.api.rulesets import program_of
 from rulewright.editing.names import description_of
 from rulewright.editing.yaml_edits import as_written
 from rulewright.frontends.server import requests
-from rulewright.frontends.server.routes import OPERATIONS
+from rulewright.frontends.server.handlers.fights import FightQuestion
 from rulewright.language.inputs import match_name
 from rulewright.language.nodes import Map, Seq
 from rulewright.language.problems import quoted, suggest
 
 _MOST_ITEMS = 60
+_MOST_TURNS = 20
 _DESCRIBED = ("procedures", "tables", "options", "functions")
 
 
@@ -34,6 +36,10 @@ class ReadArguments(requests.Rules, total=False):
     name: Annotated[str, Field(description="A procedure, table, feature, character or the like. Left out, an index.")]
 
 
+class SampleArguments(TypedDict):
+    fight: str
+
+
 class RunArguments(requests.Rules, requests.RunRequest):
     procedure: str
 
@@ -42,17 +48,13 @@ class OddsArguments(requests.Rules, requests.OddsRequest):
     procedure: Required[Annotated[str, Field(description="A procedure or a table.")]]
 
 
-def _asked_of_fights() -> dict[str, Any]:
-    route = next(each for each in OPERATIONS if each.path == "/v1/encounters/fight")
-    hints = get_type_hints(route.request_type, include_extras=True)
-    return {key: hint for key, hint in hints.items() if key not in ("encounter", "source")}
-
-
-_SETS_UP = get_type_hints(requests.NewEncounterRequest, include_extras=True)
-_SIDES = Annotated[
-    requests.Values, Field(description='Sheets by side and name: {"orks": {"Ork": {"like": "ork", "copies": 3}}}.')
-]
-FightArguments = TypedDict("FightArguments", {**_SETS_UP, "sides": _SIDES, **_asked_of_fights()}, total=False)  # type: ignore[misc]
+class FightArguments(requests.Rules, FightQuestion, total=False):
+    fight: Annotated[str, Field(description="A sample fight. A `ruleset` is added to its own; a `source` replaces it.")]
+    sides: Annotated[
+        requests.Values, Field(description='Sheets by side and name: {"orks": {"Ork": {"like": "ork", "copies": 3}}}.')
+    ]
+    options: requests.Values
+    day: Annotated[list[Any], Field(description='What `sides` meet in turn: [{"sides": {...}}, {"wait": "1 hour"}].')]
 
 
 async def list_rulesets(routes: Routes, given: NoArguments) -> object:
@@ -138,23 +140,51 @@ async def compare(routes: Routes, given: requests.CompareRequest) -> object:
     return {key: each for key, each in (await routes.send("/v1/compare", given)).items() if key != "sides"}
 
 
+async def read_fight(routes: Routes, given: SampleArguments) -> object:
+    """A sample fight's ruleset and sides. Its names are those that `set`, `vary` and `target` take."""
+    return await routes.send("/v1/fights/read", {"sample": given["fight"]})
+
+
 async def fight(routes: Routes, given: dict[str, Any]) -> object:
-    """Each side's chance to win a whole fight: a sample `fight`, or `sides`. With `versus`, under other rules too."""
-    draft = {key: given[key] for key in ("source",) if key in given}
-    reply = await routes.send("/v1/encounters/new", {key: given.pop(key) for key in _SETS_UP if key in given})
-    if "sides" in given:
-        party = {"encounter": reply["encounter"], "party": {"sides": given.pop("sides")}, **draft}
-        reply = await routes.send("/v1/encounters/party", party)
-    reply = await routes.send("/v1/encounters/fight", {"encounter": reply["encounter"], **draft, **given})
-    for figures in (each for case in reply["study"]["results"] for each in case["odds"]):
-        figures["rounds"] = figures["rounds"]["mean"]
-        del figures["losses"], figures["sides"]
-    return {"summary": reply["study"]["summary"], **reply["study"], "story": reply.get("story")}
+    """Each side's chance to win a whole fight: a sample `fight`, or `sides`. With `versus`, under other rules too.
+
+    A draft for a sample must extend the ruleset that `read_fight` names, which holds its characters.
+    """
+    prepared = {key: given.pop(key) for key in ("options", "sides", "day") if key in given}
+    if "fight" in given:
+        sample = await routes.send("/v1/fights/read", {"sample": given["fight"]})
+        for key in ("options", "sides"):
+            prepared[key] = {**sample["fight"].get(key, {}), **prepared.get(key, {})}
+        prepared = {**sample["fight"], **prepared}
+        if "source" not in given:
+            given["ruleset"] = "+".join(dict.fromkeys([*sample["ruleset"], *filter(None, [given.get("ruleset")])]))
+    elif "sides" not in prepared:
+        raise Error("give fight, which is a sample's id, or sides")
+    reply = await routes.send("/v1/fights/odds", {**given, "fight": prepared})
+    return "\n".join([*_in_words(reply["study"]), *(_told(reply["story"]) if "story" in reply else ())])
+
+
+def _in_words(study: FightStudyJson) -> Iterator[str]:
+    yield from (study["headline"], *study["notes"])
+    for table in study["tables"]:
+        yield from ("", *filter(None, [table["title"], *map(" | ".join, [table["header"], *table["rows"]])]))
+    yield from ("", *(each for each in study["summary"] if each not in study["headline"]))
+
+
+def _told(story: FightStoryJson) -> Iterator[str]:
+    """Its last turns, without the sums, which are indented."""
+    turns = story["turns"][-_MOST_TURNS:]
+    yield f"\nThe last {len(turns)} of the {len(story['turns'])} turns in fight {story['number']}:"
+    for turn in turns:
+        if lines := [line["text"] for line in turn["lines"] if not line["depth"]]:
+            yield f"Round {turn['round']}, {turn['who'] or 'all'}: {' / '.join(lines)}"
+    yield story["ending"]
 
 
 TOOLS: dict[str, tuple[Callable[[Routes, Any], Awaitable[object]], type]] = {
     "list_rulesets": (list_rulesets, NoArguments),
     "read_rules": (read_rules, ReadArguments),
+    "read_fight": (read_fight, SampleArguments),
     "check": (check, requests.DraftRequest),
     "test": (test, requests.Rules),
     "run": (run, RunArguments),
@@ -164,15 +194,23 @@ TOOLS: dict[str, tuple[Callable[[Routes, Any], Awaitable[object]], type]] = {
 }
 
 
-def shortened(reply: Any) -> Any:
-    """Without charts and nulls, with figures to four significant digits, and with long lists cut and saying so."""
+def shortened(reply: Any, key: str = "") -> Any:
+    """Without charts, fractions and nulls, with chances as rows, and with long lists cut and saying so."""
     if isinstance(reply, dict):
-        return {
-            key: shortened(each)
-            for key, each in reply.items()
-            if key != "chart" and (each is not None or key == "value")
-        }
+        kept = {name: each for name, each in reply.items() if each is not None or name == "value"}
+        return {name: shortened(each, name) for name, each in kept.items() if name != "chart"}
     if isinstance(reply, list):
         more = [f"and {len(reply) - _MOST_ITEMS} more, left out"] * (len(reply) > _MOST_ITEMS)
+        if key == "chances" and reply:
+            header = [name for name, each in reply[0].items() if name == "value" or isinstance(each, int | float)]
+            return [
+                header,
+                *([shortened(row.get(name), name) for name in header] for row in reply[:_MOST_ITEMS]),
+                *more,
+            ]
         return [*map(shortened, reply[:_MOST_ITEMS]), *more]
-    return float(f"{reply:.4g}") if isinstance(reply, float) and abs(reply) < 1000 else reply
+    if not isinstance(reply, float) or abs(reply) >= 1000 or key == "value":
+        return reply
+    # What is nearly certain is not shown as certain. Past nine places, a change is only the tail that was cut off.
+    rounded = float(f"{reply:.4g}")
+    return round(reply, 9) + 0 if rounded == 1 or (key == "change" and abs(reply) < 1e-9) else rounded

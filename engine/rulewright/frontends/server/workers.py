@@ -24,9 +24,11 @@ from .service import Report
 _PROCESSES = 2
 _MOST_WAITING = 16
 _SECONDS_BETWEEN_REPORTS = 0.1
-_SECONDS_OF_GRACE = 2
-"""Work that nobody waits for stops when it next tells its progress. It gets this long to, since a new process costs
-as much to start."""
+_SECONDS_OF_GRACE = 10
+"""Work that nobody waits for stops when it next tells its progress. It gets this long to, since a new process has to
+load its rules again."""
+_SECONDS_FOR_A_STOP = 0.5
+"""How long new work waits for such a process, before it takes another."""
 
 
 class Job(NamedTuple):
@@ -42,6 +44,7 @@ class Workers:
         self._turns = asyncio.Semaphore(_PROCESSES)
         self._threads = ThreadPoolExecutor(2 * _PROCESSES)
         self._waiting = 0
+        self._stopping: set[asyncio.Task[Any]] = set()
 
     async def do(self, job: Job, seconds: float, report: Report) -> object:
         """Cancelling this stops the work."""
@@ -63,6 +66,8 @@ class Workers:
         return outcome.reply
 
     async def _in_worker(self, job: Job, seconds: float, report: Report) -> "_Done | _Failed":
+        if self._stopping:
+            await asyncio.wait(self._stopping, timeout=_SECONDS_FOR_A_STOP, return_when=asyncio.FIRST_COMPLETED)
         loop, worker = asyncio.get_running_loop(), self._idle.pop() if self._idle else _Worker()
         worker.jobs += 1
         outcome = loop.run_in_executor(
@@ -73,6 +78,9 @@ class Workers:
             return outcome.result()
         except asyncio.CancelledError:
             worker.stop()
+            if task := asyncio.current_task():
+                self._stopping.add(task)
+                task.add_done_callback(self._stopping.discard)
             await asyncio.wait([outcome], timeout=_SECONDS_OF_GRACE)
             raise
         finally:
