@@ -42,6 +42,23 @@ def test_a_file_of_format_1_opens_whole(folder):
     assert (shown["round"], shown["turn"], shown["characters"]) == (0, None, {})
 
 
+def test_a_kits_fight_from_the_second_release_shows_what_it_showed_and_plays_on():
+    released = json.loads((FIXTURES / "encounter-second-release.json").read_text("utf-8"))
+    fight = rulewright.Encounter.from_json(released["saved"])
+    shown = fight.show()
+    assert [shown[key] for key in ("round", "turn", "order")] == [
+        released["shown"][key] for key in ("round", "turn", "order")
+    ]
+    for name, then in released["shown"]["characters"].items():
+        now = shown["characters"][name]
+        assert now["health"]["left"] == then.pop("health")["left"]
+        assert {key: now[key] for key in then} | {"sheet": {key: now["sheet"][key] for key in then["sheet"]}} == then
+    assert fight.next_turn(auto=True, defaults=True, seed=1).status == "done"
+    for _ in range(len(released["saved"]["log"]) + 1):
+        fight.undo()
+    assert fight.show()["characters"] == {}
+
+
 def test_next_says_what_ticked_and_ended_and_show_has_the_time_left(file):
     cli("encounter e.json apply poisoned Ada --for '1 round'")
     assert "poisoned (1 round left)" in cli("encounter e.json show").out

@@ -53,7 +53,7 @@ def _actions(cast: Cast, name: str) -> list[OfferedAction]:
 
 
 def _left(cast: Cast, name: str, feature: Instance, cost: Mapping[str, float]) -> str | None:
-    """Its own uses, but for any that cost it nothing; or else those on the sheet that it costs, unless every turn refills them."""
+    """Its own uses, unless it is free; or else those on the sheet that it costs, unless every turn refills them."""
     rules, character = cast.rules, cast.characters[name]
     played = rules.played_as[feature.name]
     free = [label for label in played.action.costs if label not in cost] if played.action else []
