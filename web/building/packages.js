@@ -7,23 +7,9 @@ import { join } from "node:path";
 import { BuildError, digestOf } from "./files.js";
 
 /** Only the command line, the servers and files on disk use these. */
-const NOT_NEEDED = [
-  "click",
-  "filelock",
-  "loky",
-  "mcp",
-  "mini-racer",
-  "orjson",
-  "pygls",
-  "rich",
-  "starlette",
-  "uvicorn",
-];
-/** pip would refuse these for a browser. PyYAML runs without its compiled part, and `python/rpds.py` serves jsonschema. */
-const AS_THEY_ARE = {
-  pyyaml: [],
-  jsonschema: ["attrs", "jsonschema-specifications", "referencing"],
-};
+const NOT_NEEDED = ["click", "filelock", "mini-racer", "orjson", "pygls", "rich", "starlette", "uvicorn"];
+/** It has no wheel for a browser, but runs without its compiled part. */
+const ANY_WHEEL_WILL_DO = "pyyaml";
 
 /** @param {string[]} words */
 function pip(words) {
@@ -46,15 +32,16 @@ export function fetchPackages(project, target, cache) {
     .split(/^]/m)[0];
   const wanted = [...listed.matchAll(/"(([\w-]+)[^"]*)"/g)].filter(([, , name]) => !NOT_NEEDED.includes(name));
   const [plain, built] = [true, false].map((isPlain) =>
-    wanted.filter(([, , name]) => name in AS_THEY_ARE === isPlain).map(([, requirement]) => requirement),
+    wanted.filter(([, , name]) => (name === ANY_WHEEL_WILL_DO) === isPlain).map(([, requirement]) => requirement),
   );
   const folder = join(cache, `packages-${digestOf(JSON.stringify([plain, built, target]))}`);
   if (existsSync(folder)) return folder;
   const part = `${folder}.part`;
   rmSync(part, { recursive: true, force: true });
   const platform = ["--platform", `pyemscripten_${target.abi_version}_wasm32`, "--python-version", target.python];
-  pip(["--target", part, ...platform, "--only-binary", ":all:", ...built]);
-  pip(["--target", part, "--no-deps", ...plain, ...Object.values(AS_THEY_ARE).flat()]);
+  // An older pip would hold each package to its own Python, and not to the one that is named.
+  pip(["--target", part, ...platform, "--only-binary", ":all:", "--ignore-requires-python", ...built]);
+  pip(["--target", part, "--no-deps", ...plain]);
   renameSync(part, folder);
   return folder;
 }

@@ -29,15 +29,15 @@ class Answerer:
         gc.freeze()
         gc.set_threshold(10_000)
 
-    def answer(self, path: str, body: str, is_wanted: Callable[[int, int], bool]) -> str:
-        """The status, a space, and the JSON. `is_wanted` is told of progress, with 0 for a total that is not known."""
+    def answer(self, path: str, body: str, is_wanted: Callable[[str], bool]) -> str:
+        """The status, a space, and the JSON. `is_wanted` is told of progress, as JSON."""
         reported = time.monotonic()
 
         def report(progress: ProgressReport) -> None:
             nonlocal reported
-            if (now := time.monotonic()) > reported + _SECONDS_BETWEEN_REPORTS:
+            if (now := time.monotonic()) > reported + _SECONDS_BETWEEN_REPORTS or "study" in progress:
                 reported = now
-                if not is_wanted(progress["done"], progress["total"] or 0):
+                if not is_wanted(json.dumps(progress)):
                     raise _Stopped
 
         try:

@@ -1,11 +1,12 @@
 """Stands in for libyaml, which has no wheel for Pyodide.
 
-PyYAML's own parser is twenty times as slow, and the rulesets that ship are most of what is ever parsed. So the build
-parses those, and their events are played back.
+PyYAML's own parser refuses some of what libyaml reads. It is also twenty times as slow, and the rulesets that ship are
+most of what is ever parsed. So the build parses those, and their events are played back.
 """
 
 import hashlib
 import marshal
+import re
 from functools import partial
 from itertools import accumulate, pairwise
 from pathlib import Path
@@ -14,6 +15,26 @@ from typing import Any, NamedTuple
 import yaml
 
 FOLDER = Path(__file__).with_name("parsed")
+_PAST_INDENT = re.compile(r"(?m)^([ \t?-]*)(.*)")
+_ASKING = re.compile(r"(?<![\[{,])(?<![\[{,:] )\?")
+
+
+class _Parser(yaml.SafeLoader):
+    """As libyaml does, it takes a tab between words for a space, and allows the ? in `{ask: Spend it?}`."""
+
+    def __init__(self, text: str) -> None:
+        super().__init__(text)
+        # Values are cut from the text itself, so only the scanner's choices see this.
+        self._seen = _PAST_INDENT.sub(lambda line: line[1] + _ASKING.sub("x", line[2]).replace("\t", " "), self.buffer)
+
+    def peek(self, index: int = 0) -> str:
+        return self._seen[self.pointer + index]  # type: ignore[no-any-return]
+
+    def scan_to_next_token(self) -> None:
+        super().scan_to_next_token()  # type: ignore[no-untyped-call]
+        while self.flow_level and self.peek() == "\t":
+            self.forward()  # type: ignore[no-untyped-call]
+            super().scan_to_next_token()  # type: ignore[no-untyped-call]
 
 
 class Mark(NamedTuple):
@@ -33,7 +54,7 @@ def record(text: str) -> None:
     """In columns, with each place as a step from the one before, since that compresses well."""
     forms: list[tuple[str, dict[str, Any]]] = []
     rows = []
-    for event in yaml.parse(text, yaml.SafeLoader):
+    for event in yaml.parse(text, _Parser):
         details = dict(vars(event))
         start, end, value = details.pop("start_mark"), details.pop("end_mark"), details.pop("value", None)
         if (form := (type(event).__name__, details)) not in forms:
@@ -69,4 +90,4 @@ class _Playback:
 
 
 def loader(text: str) -> Any:
-    return _Playback(file) if (file := _file(text)).is_file() else yaml.SafeLoader(text)
+    return _Playback(file) if (file := _file(text)).is_file() else _Parser(text)

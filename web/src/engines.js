@@ -20,8 +20,8 @@ import { canRunEngine, newStopFlag, raise, startThread } from "./threads.js";
  */
 
 const MOST_SLOW_AT_ONCE = 2;
-/** Work that nobody waits for gets this long to end by itself, since a new engine costs as much to start. */
-const GRACE_IN_MILLISECONDS = 3000;
+/** Work that nobody waits for gets this long to end by itself, since a new engine must load its rules again. */
+const GRACE_IN_MILLISECONDS = 10_000;
 const WORDS = {
   "too-old":
     "This browser is too old to run Rulewright. Update it, or use Chrome, Firefox or Safari from 2025 or later.",

@@ -6,6 +6,8 @@ export type Schemas = components["schemas"];
 export interface Progress {
   done: number;
   total: number | null;
+  /** For a fight, now and then: the odds so far. */
+  study?: Reply<"/v1/fights/odds">["study"];
 }
 
 export interface Settings {
@@ -47,6 +49,7 @@ type Under<Prefix extends string> = { [Path in keyof paths as NameUnder<Prefix, 
 export type Rules = Under<"/v1/"> & {
   drafts: Under<"/v1/drafts/">;
   encounters: Under<"/v1/encounters/">;
+  fights: Under<"/v1/fights/">;
   ruleset(id: string): {
     describe: Call<"/v1/rulesets/{id}">;
     procedure(name: string): Under<"/v1/rulesets/{id}/procedures/{name}/">;

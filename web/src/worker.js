@@ -136,8 +136,8 @@ async function hear(message) {
     return tell({ ready: true });
   }
   const { path, body, flag } = message;
-  /** @type {(done: number, total: number) => boolean} */
-  const isWanted = (done, total) => (tell({ progress: { done, total: total || null } }), !(flag && isRaised(flag)));
+  /** @param {string} progress */
+  const isWanted = (progress) => (tell({ progress: JSON.parse(progress) }), !(flag && isRaised(flag)));
   const reply = answerer.answer(path, body, isWanted);
   tell({ status: Number(reply.slice(0, 3)), text: reply.slice(4) });
 }

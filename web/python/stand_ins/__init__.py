@@ -1,1 +1,0 @@
-"""Each of these takes the place of the package of its name."""
