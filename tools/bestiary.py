@@ -106,14 +106,14 @@ def played_actions() -> list[Action]:
 def shares(folder: Path) -> None:
     monsters = bestiary()
     found = audit(folder, monsters)
-    print(f"Monsters: {found.count} in the text, {len(monsters)} in the bestiary")
+    print(f"Monsters: {found.total} in the text, {len(monsters)} in the bestiary")
     _share(
         "Actions and spells that deal damage, with all of it played", sum(found.damaging.values()), len(found.damaging)
     )
     print("  not:", "; ".join(name for name, is_played in found.damaging.items() if not is_played))
-    _share("Monsters with no damage or condition left out", found.count - len(found.short), found.count)
+    _share("Monsters with no damage or condition left out", found.total - len(found.short), found.total)
     print("  not:", "; ".join(f"{key} {', '.join(dict.fromkeys(names))}" for key, names in found.short.items()))
-    _share("Monsters with nothing left out", sum("left_out" not in each for each in monsters.values()), found.count)
+    _share("Monsters with nothing left out", sum("left_out" not in each for each in monsters.values()), found.total)
     _list("Harm that is neither played nor named as left out", found.unnamed)
     _list("Figures that differ from the text", found.wrong)
 
@@ -125,8 +125,8 @@ def _list(title: str, lines: list[str]) -> None:
 def borrowed(folder: Path) -> None:
     """Names each sentence, and each run of words, that a tracked file shares with any chapter."""
     text = "\n".join(chapter.read_text(encoding="utf-8") for chapter in folder.glob("*.md"))
-    sentences = {tuple(words) for each in re.split(r"[.!?\n]", text) if len(words := _words(each)) >= RUN}
-    runs, whole, parts = set(_runs(_words(text))), [], []
+    sentences = {tuple(said) for each in re.split(r"[.!?\n]", text) if len(said := _words(each)) >= RUN}
+    runs, whole, parts = set(_runs(_words(text))), list[str](), list[str]()
     names = subprocess.run(["git", "ls-files"], cwd=ROOT, capture_output=True, text=True, check=True).stdout
     for name in names.splitlines():
         ours = _runs(_words((ROOT / name).read_text(encoding="utf-8", errors="replace")))

@@ -43,7 +43,7 @@ class Findings(NamedTuple):
     """Each action or spell that deals damage, and whether all of that damage is played."""
     short: dict[str, list[str]]
     """Each monster with harm that is not played, and where that is."""
-    count: int
+    total: int
 
 
 def audit(folder: Path, sheets: dict[str, Sheet]) -> Findings:

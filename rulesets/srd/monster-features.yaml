@@ -221,7 +221,7 @@ conditions:
                   by: source
                   with: {beside: to, ends_on_damage: true}
   vanished:
-    description: Is invisible until the next attack.
+    description: Is invisible until attacking or forcing a save.
     includes: [invisible]
 
 triggers:
@@ -715,12 +715,18 @@ features:
   invisibility:
     label: Invisibility
     like: turn_spell
-    description: The caster cannot be seen until their next attack. The tactics never spend a whole action on it.
+    description: The caster cannot be seen until they attack or force a save. The tactics never spend a whole action on it.
     with: {spell_level: 2, minutes: 60}
     changes:
       - in: use_weapon
         self: attacker
         after: to_hit
+        steps:
+          - remove: vanished
+            from: self
+      - in: save_or_suffer
+        self: attacker
+        after: save
         steps:
           - remove: vanished
             from: self
@@ -744,6 +750,13 @@ features:
         then: [{act: invisibility, by: Ogre}, {act: Claw, by: Ogre}]
         dice: [2, 10]
         expect: {Ada.hp: 6, Ogre.invisible: false}
+      - name: A breath gives it away too
+        sides:
+          hills: {Drake: {features: {invisibility: {at_will: true, takes: bonus_action}, Breath: {is: save, damage: 4}}}}
+          party: {Ada: {}}
+        then: [{act: invisibility, by: Drake}, {act: Breath, by: Drake}]
+        dice: [2]
+        expect: {Drake.invisible: false}
 
   web:
     label: Web
@@ -1051,7 +1064,9 @@ features:
 
   legendary_resistance:
     label: Legendary Resistance
-    description: A few times a day, turns a failed save into a success. The tactics use it on the first failures.
+    description: >
+      A few times a day, turns a failed save into a success. The tactics keep the last use for something worse than light damage,
+      and spend none on concentration.
     fields:
       uses: {type: amount, default: 3, refills: long_rest}
     changes:
@@ -1060,6 +1075,9 @@ features:
         when: not saved
         cost: {uses: 1}
         ask: Does {self} use Legendary Resistance?
+        wise: >
+          (magical or ability != con or not has(self, concentrating))
+          and (uses > 1 or len(rolls) == 0 or sum([part.amount for part in rolls]) * 2 >= self.hp)
         steps:
           - set:
               saved: true
@@ -1069,6 +1087,11 @@ features:
         then: [{run: saving_throw, inputs: {target: Drake, ability: wis, dc: 10}}]
         dice: [2]
         expect: {saved: true, Drake.legendary_resistance.uses: 2}
+      - name: The last is not spent on a scratch
+        characters: {Drake: {hp: 99, features: {legendary_resistance: {uses: 1}}}}
+        then: [{run: force_save, inputs: {targets: [Drake], ability: dex, dc: 10, damage: 8}}]
+        dice: [2]
+        expect: {Drake.hp: 91, Drake.legendary_resistance.uses: 1}
 
   # Traits about Hit Points
 
@@ -1286,6 +1309,10 @@ procedures:
         advanced: true
         passed_from: [make_attack]
         description: "In place of the weapon's damage, if the attack has Advantage."
+
+  saving_throw:
+    inputs:
+      rolls: {type: rolled_damage, default: [], advanced: true, description: The damage that the save is against.}
 
   take_damage:
     inputs:

@@ -32,7 +32,7 @@ def read_attack(text: str) -> Read | None:
     advantage = circumstance_in(found["aside"]) if search("^with advantage if", found["aside"] or "") else None
     unread = [found["aside"]] if found["aside"] and not advantage else []
     whom = read_whom(found["whom"])
-    unread += [] if whom.is_understood and whom.count == 1 else [found["whom"].strip(", ")]
+    unread += [] if whom.is_understood and whom.number == 1 else [found["whom"].strip(", ")]
     half, failure = reading.fields.pop("half", False), reading.failure
     save_fields: Fields = {key: reading.fields.pop(key) for key in _OF_A_SAVE if key in reading.fields}
     save_fields |= {**damage_fields(failure.parts), **({"half": True} if half else {})}
@@ -76,7 +76,7 @@ def read_save(text: str) -> Read | None:
     for effect in reading.failure.effects:
         effect |= {"holds": whom.holds} if whom.holds > 1 else {}
     is_close = search(r"within (5|10) f|'s (destination )?space|whose space", lead + aimed)
-    count = whom.count or (None if area else 2)
+    count = whom.number or (None if area else 2)
     fields = {
         "is": "save",
         "ability": own.pop("ability"),
@@ -90,7 +90,7 @@ def read_save(text: str) -> Read | None:
         **own,
         "on_failure": reading.failure.effects or None,
     }
-    guesses = () if area or whom.count else (f"has no area to go by, so it was taken to catch {count}",)
+    guesses = () if area or whom.number else (f"has no area to go by, so it was taken to catch {count}",)
     unread = scene.unread + ([] if whom.is_understood else [aimed.strip(", ")])
     return _finished(fields, reading, unread)._replace(guesses=guesses)
 

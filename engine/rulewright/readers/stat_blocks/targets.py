@@ -42,7 +42,7 @@ _PROVISO = rf"\b(?:if|unless|only|provided|while|when|whenever|after|two|three|f
 
 class Whom(NamedTuple):
     area: Fields
-    count: int | None
+    number: int | None
     """None if it is everyone in some place."""
     limits: Fields
     """What a target must be."""
