@@ -59,11 +59,11 @@ _FORMS = {
         *("(lowest_by(foes(self), «hp») or self)", "(highest_by(everyone(), «pace») or self)", "({who}.«ward» or self)"),
         "(allies({who}) + [self])[0]",
     ],
-    "dice": ["{term}", "{term} + {whole}", "{who}.«fury» - 1d4", "dice_only({who}.«fury»)", "{who}.«weapon».«damage» + {term}"],
+    "dice": ["{term}", "{term} + {whole}", "{who}.«fury» - 1d4", "{who}.«fury»", "{who}.«weapon».«damage» + {term}"],
 }  # fmt: skip
 _ROLLS = {
     "whole": [
-        *("({term})", "({term})", "roll({dice})", "(({whole} % 3)d({whole} % 4 + 2))", "(3d6kh({whole} % 3)cs>=({whole}))"),
+        *("({term})", "({term})", "roll({dice})", "roll(dice_only({dice}))", "(({whole} % 3)d({whole} % 4 + 2))", "(3d6kh({whole} % 3)cs>=({whole}))"),
         *("draw(«small»)", "draw(«small», {whole} % 3 + 1)", "pick({list} + [1])", "sum([n * 1d2 for n in {list}])"),
     ],
     "test": ["({test} and 1d2 == 1)", "(1 < 1d3 < 1d4)"],
@@ -123,13 +123,14 @@ tables:
 class _Writer:
     def __init__(self, dice):
         self.dice = dice
-        self.made = 0
+        self.made, self.used = 0, set()
 
     def of(self, kind, rolls=True, depth=2):
         if kind == "term":
             return term(self.dice, endless=self.dice.random() < 0.7)
         forms = _FORMS.get(kind, []) + _ROLLS.get(kind, []) * 2 * rolls if depth and self.dice.random() < 0.85 else []
-        form = self.dice.choice(forms or _PLAIN[kind])
+        form = self.dice.choice([each for each in forms if each not in self.used] or forms or _PLAIN[kind])
+        self.used.add(form)
         return re.sub(r"\{(\w+)\}", lambda found: self.of(found[1], rolls, max(0, depth - 1)), form)
 
     def name(self):
