@@ -28,12 +28,13 @@ _PATIENCE = 600_000
 _BARE = """<!doctype html><script type="module">
 import { loadPyodide } from "./pyodide/pyodide.mjs";
 (await loadPyodide()).runPython("1");
-window.ready = performance.now();
+finish(performance.now());
 </script>"""
 # Ready is when Roll can be pressed, which takes the engine and a ruleset loaded in it.
-_WATCHING = """new MutationObserver(() => {
+_WATCHING = """window.ready = new Promise((resolve) => (window.finish = resolve));
+new MutationObserver(() => {
   if (document.querySelector("progress")) window.progress ??= performance.now();
-  if (document.querySelector(".pinned .main:not([aria-disabled])")) window.ready ??= performance.now();
+  if (document.querySelector(".pinned .main:not([aria-disabled])")) finish(performance.now());
 }).observe(document, { subtree: true, childList: true, attributes: true })"""
 _ASKING = """async ([path, body]) => {
   const { request, requestWithProgress } = await import(new URL("page/state/api.js", location));
@@ -85,7 +86,7 @@ def _first_visit(browser: BrowserType, address: str) -> Iterator[Page]:
         page.set_default_timeout(_PATIENCE)
         page.add_init_script(_WATCHING)
         page.goto(address)
-        page.wait_for_function("window.ready", polling=100)
+        page.evaluate("window.ready")
         yield page
         context.close()
 
@@ -97,7 +98,7 @@ def _chromium() -> str | None:
 def _starting(browser: BrowserType, host: str) -> Iterator[Figure]:
     def moments(address: str) -> Any:
         with _first_visit(browser, address) as page:
-            return page.evaluate("[window.ready / 1000, (window.progress ?? 0) / 1000]")
+            return page.evaluate("async () => [await ready / 1000, (window.progress ?? 0) / 1000]")
 
     visits = [(*moments(f"{host}site/"), moments(host)[0]) for _ in range(4)][1:]
     ready, progress, bare = map(statistics.median, zip(*visits, strict=True))

@@ -121,6 +121,15 @@ def test_a_new_field_takes_the_default_that_its_formula_gives():
     assert (jon["sheet"]["luck"], jon["refills_to"]["luck"]) == (8, 8)
 
 
+def test_an_edit_tells_what_started_from_the_old_value_and_stays():
+    fight = started()
+    fight.edit("Ida", {"health": 3, "armour": 1, "actions": 0})
+    assert fight.notices == []
+    fight.edit("Wyrm", {"features+": "thick_hide"}), fight.edit("Wyrm", {"level": 4, "armour": 2})
+    (notice,) = fight.notices
+    assert notice.startswith("what started from Wyrm's level has not changed with it: health and thick hide.")
+
+
 def test_an_older_file_gets_its_full_values_from_its_log():
     plain = BRAWL.replace(", refills: turn_start", "")
     fight = started(plain)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from rulewright.characters.access import access_of
 from rulewright.characters.features import held_by, label_of
 from rulewright.characters.parties import Arrivals
 from rulewright.characters.picking import picks_of
@@ -11,6 +12,7 @@ from rulewright.characters.roster import matched
 from rulewright.characters.state import Cast, Character, Values, full_name
 from rulewright.compiler.program import Program
 from rulewright.language.differences import differences
+from rulewright.language.expressions.evaluation import Expression
 from rulewright.language.problems import listed
 from rulewright.language.values import Record
 from rulewright.play.names import in_words
@@ -43,6 +45,35 @@ def edit_in_words(program: Program, name: str, old: Character, new: Character) -
         yield f"{name} now arrives in round {new.arrives}" if new.arrives else f"{name} is now here"
     if new.left_out != old.left_out:
         yield f"Left out of {name}: {listed(new.left_out) if new.left_out else 'nothing'}"
+
+
+def left_behind(program: Program, name: str, old: Character, new: Character) -> list[str]:
+    """A `default_from` formula is worked out only once, so a GM who raises a level must be told what has not risen."""
+    rules = program.characters
+    edits = {field for field in rules.stored if old.sheet[field] != new.sheet[field]}
+    health = {field for each in rules.health or () if each for field in access_of(rules, each).reads.fields}
+    if not (causes := edits - health - rules.refills.keys()):
+        return []
+    followers: list[str] = []
+    read: set[str] = set()
+
+    def follows(formula: Expression) -> bool:
+        read.update(found := access_of(rules, formula).reads.fields & {*causes, *followers})
+        return bool(found)
+
+    followers.extend(
+        field for field, formula in rules.default_formulas.items() if field not in edits and follows(formula)
+    )
+    labels = [program.label_of(field, rules.sheet[field]) for field in rules.stored if field in followers]
+    for _, each in held_by(rules, new):
+        labels += [label_of(rules, each)] * any(map(follows, rules.played_as[each.name].default_formulas.values()))
+    if not labels:
+        return []
+    edited = listed(program.label_of(field, rules.sheet[field]) for field in rules.stored if field in causes & read)
+    return [
+        f"what started from {name}'s {edited} has not changed with it: {listed(labels, most=4)}. "
+        f"For that, and for any features that it would bring, remove {name} and add them anew"
+    ]
 
 
 def _feature_changes(program: Program, name: str, old: Character, new: Character) -> Iterator[str]:

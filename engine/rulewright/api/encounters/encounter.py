@@ -27,7 +27,7 @@ from rulewright.play.tasks import find_procedure, make_task, new_cast, read_opti
 
 from . import format as saving
 from . import rulesets as finding
-from .edits import edit_in_words, edited
+from .edits import edit_in_words, edited, left_behind
 from .format import State
 from .health import health_left
 from .history import History, Pause
@@ -112,7 +112,7 @@ class Encounter:
             kept = dict(state.kept)
             if name in kept and self._corrects_health(was, sheet or {}):
                 kept[name] = kept[name]._replace(full_health=None)
-        self.notices += sign_notes(state.cast.rules.stored, sheet or {})
+        self.notices += sign_notes(state.cast.rules.stored, sheet or {}) + left_behind(self._program, name, old, new)
         return self._perform(f"edit {was}", task, {"defaults": True, **play}, told, kept=kept, acted=state.acted)
 
     def remove(self, name: str, **play: Any) -> Result:

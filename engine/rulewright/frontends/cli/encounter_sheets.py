@@ -12,7 +12,7 @@ from rulewright.language.values import as_text
 
 
 def at_a_glance(program: Program, characters: Mapping[str, CharacterJson]) -> dict[str, list[str]]:
-    """What a GM most needs comes first: whatever is modified, and then the counts that play changes.
+    """What a GM most needs comes first: whatever is modified, and then the counts that play changes, unless full.
 
     It leaves out what the measure of health already shows, a 0 unless the field starts higher, and what every turn
     refills unless some is spent.
@@ -27,10 +27,11 @@ def at_a_glance(program: Program, characters: Mapping[str, CharacterJson]) -> di
         sheet, base, words = character["sheet"], character["base"], in_full(program, character)
         modified = {name for name in base if base[name] != sheet[name]}
         full = {name: field.default for name, field in rules.sheet.items()} | character.get("refills_to", {})
-        idle = {name for name in words if sheet[name] == 0 and full[name] in (0, NO_DEFAULT)}
+        idle = {name for name in words if sheet[name] == 0 and full[name] in (0, None, NO_DEFAULT)}
         idle |= {name for name, events in rules.refills.items() if "turn_start" in events and sheet[name] == full[name]}
         names = [name for name in words if name in modified or name not in shown | idle]
-        return [words[name] for name in sorted(names, key=lambda name: (name not in modified, name not in changing))]
+        counts = changing - {name for name in rules.refills if sheet[name] == full[name]}
+        return [words[name] for name in sorted(names, key=lambda name: (name not in modified, name not in counts))]
 
     return {name: entries(each) for name, each in characters.items()}
 
