@@ -238,7 +238,7 @@ def fight(rules: rulewright.Ruleset, key: str, challenge: str, runs: int) -> tup
 def fights() -> None:
     rules, monsters, slow = rulewright.load("fifth-edition-srd"), bestiary(), 0
     for key, sheet in monsters.items():
-        tally, interpreted = fight(rules, key, sheet["challenge"], 100)
+        tally, interpreted = fight(rules, key, sheet["challenge"], 50)
         slow += interpreted
         print(f"{key}: the party wins {tally.wins['party']}, with {tally.unwon[True]} undecided", flush=True)
     print(f"{len(monsters)} monsters fought, and {slow} fights were left to the interpreter")

@@ -2188,12 +2188,6 @@ characters:
     tactics: random_foe
     features:
       Multiattack: {attacks: [{times: 2, of: [Chain]}, {times: 1, of: [Conjure Infernal Chain]}]}
-      Chain:
-        is: attack
-        to_hit: 7
-        damage: 2d6+4
-        damage_type: slashing
-        inflicts: [{conditions: [grappled, restrained], size: large, lasts: escape, dc: 14}]
       Conjure Infernal Chain:
         is: save
         ability: dex
@@ -2202,6 +2196,12 @@ characters:
         damage_type: fire
         half: false
         on_failure: [{conditions: [restrained], lasts: source_turn_end}]
+      Chain:
+        is: attack
+        to_hit: 7
+        damage: 2d6+4
+        damage_type: slashing
+        inflicts: [{conditions: [grappled, restrained], size: large, lasts: escape, dc: 14}]
       magic_resistance: {}
     left_out: [Unnerving Gaze]
 
@@ -2219,6 +2219,7 @@ characters:
     attacks: 0
     tactics: random_foe
     features:
+      Multiattack: {attacks: [{times: 1, of: [Ram]}, {times: 1, of: [Bite]}, {times: 1, of: [Fire Breath, Claw]}]}
       Fire Breath:
         is: save
         ability: dex
@@ -2228,7 +2229,6 @@ characters:
         damage: 7d8
         damage_type: fire
         recharge: 5
-      Multiattack: {attacks: [{times: 1, of: [Ram]}, {times: 1, of: [Bite]}, {times: 1, of: [Fire Breath, Claw]}]}
       Ram:
         is: attack
         to_hit: 7
@@ -2483,12 +2483,6 @@ characters:
     spell_bonus: 5
     features:
       Sleep: {uses: 1}
-      Bite:
-        is: attack
-        to_hit: 7
-        damage: 1d12+5
-        damage_type: piercing
-        inflicts: [{conditions: [poisoned], lasts: source_turn_end}]
       Constrict:
         is: save
         ability: str
@@ -2499,6 +2493,12 @@ characters:
         damage_type: bludgeoning
         half: false
         on_failure: [{conditions: [grappled, restrained], lasts: escape, dc: 13}]
+      Bite:
+        is: attack
+        to_hit: 7
+        damage: 1d12+5
+        damage_type: piercing
+        inflicts: [{conditions: [poisoned], lasts: source_turn_end}]
       Bless: {takes: bonus_action, uses: 2}
     left_out: [Shapechange, Dream, Greater Restoration, Lesser Restoration, Sanctuary]
 
@@ -3123,7 +3123,6 @@ characters:
         damage_type: piercing
         extra: [{damage: 1d4, damage_type: poison}]
         inflicts: [{conditions: [poisoned], lasts: source_turn_start}]
-      Claw: {is: attack, to_hit: 4, damage: 2d4+2, damage_type: slashing}
       Web Strand:
         is: save
         ability: dex
@@ -3131,6 +3130,7 @@ characters:
         size: large
         on_failure: [{conditions: [restrained], lasts: escape, dc: 10}]
         recharge: 5
+      Claw: {is: attack, to_hit: 4, damage: 2d4+2, damage_type: slashing}
 
   ettin:
     label: Ettin
@@ -3905,18 +3905,18 @@ characters:
     attacks: 0
     tactics: random_foe
     features:
-      Bite:
-        is: attack
-        to_hit: 5
-        damage: 1d8+3
-        damage_type: piercing
-        extra: [{damage: 2d6, damage_type: poison}]
       Web:
         is: save
         ability: dex
         dc: 13
         on_failure: [{conditions: [restrained], lasts: escape, dc: 10}]
         recharge: 5
+      Bite:
+        is: attack
+        to_hit: 5
+        damage: 1d8+3
+        damage_type: piercing
+        extra: [{damage: 2d6, damage_type: poison}]
 
   giant_toad:
     label: Giant Toad
@@ -4099,8 +4099,8 @@ characters:
     spell_attack: 8
     spell_bonus: 4
     features:
-      Power Word Stun: {uses: 1}
       Multiattack: {attacks: [{times: 2, of: [Pincer]}, {times: 1, of: [Power Word Stun, Pummel]}]}
+      Power Word Stun: {uses: 1}
       Pincer:
         is: attack
         to_hit: 9
@@ -5178,13 +5178,13 @@ characters:
             spits_at: 50
             dc: 25
             holds: 4
-      Lightning Strike: {is: save, ability: dex, dc: 23, damage: 6d10, damage_type: lightning}
       Tentacle:
         is: attack
         to_hit: 17
         damage: 4d6+10
         damage_type: bludgeoning
         inflicts: [{conditions: [grappled, restrained], lasts: escape, dc: 20}]
+      Lightning Strike: {is: save, ability: dex, dc: 23, damage: 6d10, damage_type: lightning}
       Fling:
         is: save
         ability: dex
@@ -5990,8 +5990,8 @@ characters:
     spell_attack: 5
     spell_bonus: 2
     features:
-      Sleep: {uses: 1}
       Multiattack: {attacks: [{times: 1, of: [Sleep, Claw, Nightmare Ray]}, {times: 1, of: [Claw, Nightmare Ray]}]}
+      Sleep: {uses: 1}
       Claw:
         is: attack
         to_hit: 7
@@ -6716,14 +6716,14 @@ characters:
     attacks: 0
     tactics: random_foe
     features:
-      Multiattack: {attacks: [{times: 1, of: [Beak, Talons]}, {times: 1, of: [Beak]}]}
-      Beak: {is: attack, to_hit: 13, damage: 3d12+9, damage_type: piercing}
+      Multiattack: {attacks: [{times: 1, of: [Talons, Beak]}, {times: 1, of: [Beak]}]}
       Talons:
         is: attack
         to_hit: 13
         damage: 4d6+9
         damage_type: slashing
         inflicts: [{conditions: [grappled, restrained], size: huge, lasts: escape, dc: 19}]
+      Beak: {is: attack, to_hit: 13, damage: 3d12+9, damage_type: piercing}
     left_out: [Swoop]
 
   roper:

@@ -118,13 +118,13 @@ conditions:
     description: Is inside a monster, out of reach of its attacks, and takes damage as each turn starts.
     includes: [blinded, restrained]
     fields:
-      eater: character
+      eater: {type: character, advanced: true}
       damage: dice
-      damage_type: damage_kind
-      extra: extra_damage
-      spits_at: amount
-      dc: difficulty_class
-      dealt: {type: amount, description: The damage done to the monster from inside it this turn.}
+      damage_type: {type: damage_kind, advanced: true}
+      extra: {type: extra_damage, advanced: true}
+      spits_at: {type: amount, advanced: true}
+      dc: {type: difficulty_class, advanced: true}
+      dealt: {type: amount, advanced: true, description: The damage done to the monster from inside it this turn.}
     ends_on: [combat_end]
     triggers:
       turn_start:
@@ -150,13 +150,14 @@ conditions:
     description: Has swallowed someone.
     ends_on: [combat_end]
   lingering:
+    label: suffering
     description: What comes with another condition, and ends with it.
     fields:
-      beside: {type: condition_name, optional: true}
-      also: {type: list, of: condition_name, default: []}
-      held: {type: flag, description: It all ends if the monster dies.}
-      harm: no_dice
-      damage_type: {type: damage_kind, default: force}
+      beside: {type: condition_name, optional: true, label: while}
+      also: {type: list, of: condition_name, default: [], advanced: true}
+      held: {type: flag, advanced: true, description: It all ends if the monster dies.}
+      harm: {type: no_dice, label: damage each turn}
+      damage_type: {type: damage_kind, default: force, advanced: true}
       no_healing: flag
       ends_on_damage: flag
     ends_on: [long_rest]
@@ -200,7 +201,12 @@ conditions:
               by: source
   worsening:
     description: Saves again as the next turn ends, against something worse.
-    fields: {ability: ability, dc: difficulty_class, to: condition_name, lasts: duration, ends_on_damage: flag}
+    fields:
+      to: condition_name
+      dc: difficulty_class
+      ability: {type: ability, advanced: true}
+      lasts: {type: duration, advanced: true}
+      ends_on_damage: {type: flag, advanced: true}
     ends_on: [combat_end]
     triggers:
       turn_end:
@@ -682,8 +688,8 @@ features:
         - if: used == 0
           explain: false
           then:
-            - note: What was paid is given back.
-              set:
+            - say: It would do no good now, so nothing is spent.
+            - set:
                 in_vain: true
                 ready: 1
                 uses: min(uses + 1, full(uses))
@@ -691,6 +697,10 @@ features:
                 self.bonus_actions: base(self.bonus_actions) + (takes == bonus_action)
                 self.legendary_actions: base(self.legendary_actions) + costs * (takes == legendary)
               explain: false
+            - if: self.between_turns
+              explain: false
+              then:
+                - {act: self, spending: legendary_actions, times: 1}
     examples:
       - name: A Legendary Action comes after someone else's turn
         sides:
@@ -704,6 +714,19 @@ features:
         then: [{event: turn_end, to: Ada}, {event: turn_end, to: Ada}]
         dice: [10]
         expect: {Ada.hp: 16, Drake.legendary_actions: 1}
+      - name: If one would do no good, the next is taken
+        sides:
+          party: {Ada: {}}
+          lair:
+            Drake:
+              legendary_actions: 1
+              features:
+                Chew: {is: attack, damage: 9, only_if: [grappled]}
+                Gnaw: {is: one_of, of: [Chew], takes: legendary}
+                Lash: {is: attack, damage: 4, takes: legendary}
+        then: [{event: turn_end, to: Ada}]
+        dice: [10]
+        expect: {Ada.hp: 6, Drake.legendary_actions: 0}
       - name: A use is kept if there is nothing to use it on
         sides:
           temple:

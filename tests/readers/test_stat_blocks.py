@@ -263,3 +263,103 @@ def test_the_server_gives_each_sheet():
     (found,) = reply["sheets"].values()
     assert (found["label"], found["sheet"]) == ("Keeper of the Sluice", KEEPER)
     assert found["left_out"] == KEEPER["left_out"]
+
+
+def with_entry(entry, block=OLD):
+    """The last monster read, with one more action."""
+    return read(block.replace("REACTIONS", f"{entry}\nREACTIONS")).characters[-1]
+
+
+SHOCK = "must make a DC 12 Wisdom saving throw or take 7 (2d6) psychic damage."
+KICK = "Kick. Melee Weapon Attack: +5 to hit, reach 5 ft., {}. Hit: 7 (2d6) bludgeoning damage."
+
+
+@pytest.mark.parametrize(
+    ("entry", "fields"),
+    [
+        (KICK.format("one prone creature"), {"only_if": ["prone"]}),
+        (KICK.format("one Small or smaller target"), {"size": "small"}),
+        (f"Kick. Up to three creatures within 60 ft. of the keeper {SHOCK}", {"up_to": 3, "area": None}),
+        (f"Kick. It sends out a line of mud that is 20 ft. long. Each creature in that line {SHOCK}", {"area": "line", "feet": 20}),
+        (f"Kick (1/Short Rest). One creature {SHOCK}", {"once_a_rest": True}),
+        (f"Kick. One creature {SHOCK.replace('throw', 'throw against this magic')}", {"magical": True}),
+        ("Kick. Each creature within 10 feet of the keeper takes 3 (1d6) thunder damage.", {"is": "unavoidable", "feet": 10}),
+    ],
+    ids=range(7),
+)  # fmt: skip
+def test_whom_an_action_is_aimed_at_is_played(entry, fields):
+    sheet = with_entry(entry).sheet
+    assert {name: sheet["features"]["Kick"].get(name) for name in fields} == fields
+    assert sheet["left_out"] == KEEPER["left_out"]
+
+
+@pytest.mark.parametrize(
+    ("entry", "words"),
+    [
+        (KICK.format("one target not grappled by the keeper"), "not grappled"),
+        (KICK.format("two targets"), "two targets"),
+        (f"Kick. One creature that is wearing metal {SHOCK}", "wearing metal"),
+        (f"Kick. The keeper does this only at dusk. One creature {SHOCK}", "only at dusk"),
+        (f"Kick. It throws three stones, each of which flies to a foe within 90 feet. A target {SHOCK}", "three stones"),
+        (f"Kick (Bloodied Only). One creature {SHOCK}", "Bloodied Only"),
+    ],
+    ids=range(6),
+)  # fmt: skip
+def test_a_proviso_that_is_not_played_is_named(entry, words):
+    found = with_entry(entry)
+    assert not found.sheet["features"]["Kick"].keys() & {"only_if", "area"}
+    assert "Kick (in part)" in found.sheet["left_out"]
+    assert words in " ".join(found.notes)
+
+
+@pytest.mark.parametrize(
+    ("trait", "left_out"),
+    [
+        ("Pack Tactics. It fights better beside a friend. Its hits then do 3 (1d6) more damage.", "Pack Tactics (in part)"),
+        ("Amphibious. It is so wet that whoever touches it takes 3 (1d6) cold damage.", "Amphibious"),
+        ("Standing Leap. Where it lands, each creature is knocked prone.", "Standing Leap"),
+        ("Regeneration. The keeper regains 5 hit points at the start of its turn while in mud.", "Regeneration (in part)"),
+        ("its hits do 3 (1d6) more damage", "Text under no name"),
+    ],
+    ids=range(5),
+)  # fmt: skip
+def test_a_familiar_name_hides_no_new_rule(trait, left_out):
+    findings = Findings()
+    text = OLD.replace("Pack Tactics. The keeper fights better beside a friend.", trait)
+    read_stat_blocks(text, "pasted", {*FEATURES, "regeneration"}, findings)
+    assert left_out in findings.characters[0].sheet["left_out"]
+
+
+@pytest.mark.parametrize(
+    ("words", "attacks"),
+    [
+        ("makes three melee attacks—two with its boathook and one with its eel—or two with its sludge pot.", [(2, ["Boathook"]), (1, ["Eel"])]),
+        ("makes two boathook attacks. It can use its eel in place of one attack.", [(1, ["Eel", "Boathook"]), (1, ["Boathook"])]),
+        ("makes four attacks: two with its boathook and one with its eel.", []),
+    ],
+    ids=range(3),
+)  # fmt: skip
+def test_a_multiattack_has_as_many_attacks_as_it_says(words, attacks):
+    (sheet,) = sheets(re.sub("makes three attacks.*", words, OLD)).values()
+    found = sheet["features"].get("Multiattack", {"attacks": []})["attacks"]
+    assert [(each["times"], each["of"]) for each in found] == attacks
+    assert ("Multiattack" in sheet["left_out"]) == (not attacks)
+
+
+def test_someone_with_a_name_of_her_own_is_read_like_any_monster():
+    text = OLD.replace("Keeper of the Sluice", "Mother Sedge").replace("The keeper", "Sedge")
+    text = text.replace("with its", "with her").replace("to its AC", "to her AC")
+    assert sheets(text) == {"Mother Sedge": KEEPER}
+
+
+def test_a_lost_full_stop_costs_no_attack():
+    assert sheets(OLD.replace("one with its eel.", "one with its eel")) == {"Keeper of the Sluice": KEEPER}
+    (found,) = read(OLD[: OLD.index(", and the target must make")]).characters
+    assert found.sheet["features"]["Eel"]["damage"] == "1d4+3"
+    assert "Eel ends with no full stop" in " ".join(found.notes)
+
+
+def test_what_comes_with_a_multiattack_is_not_given_a_whole_action():
+    text = OLD.replace("with its eel.", "with its eel. It can replace one attack with a use of Open the Gate.")
+    (sheet,) = sheets(text.replace("21 (6d6)", "70 (20d6)")).values()
+    assert list(sheet["features"])[:2] == ["Multiattack", "Open the Gate"]

@@ -30,6 +30,10 @@ class Tactics:
     def rank(self, name: str) -> Fraction:
         """Lower comes first. Spells that run out are cast early, the rarest first, while there are foes to catch."""
         feature = self.features[name]
+        firsts = [step["of"][0] for step in feature.get("attacks", ())]
+        if not self.is_limited(name) and (rare := list(filter(self.is_limited, firsts))):
+            # What can be had as part of a Multiattack is not worth a whole action.
+            return min(-self.worth(name), *map(self.rank, rare)) - 1
         if self.is_limited(name) and self.spells.keys() & {name, *feature.get("attacks", [feature])[0].get("of", ())}:
             steady = max((self.worth(each) for each in self.features if not self.is_limited(each)), default=Fraction(0))
             return -steady - Fraction(self.spells.get(name) or 9, 9 * feature.get("uses", 1))
@@ -49,7 +53,8 @@ class Tactics:
             return sum((step.get("times", 1) * self.steady_worth(step["of"]) for step in steps), Fraction(0))
         effects = [*feature.get("inflicts", ()), *feature.get("on_failure", ())]
         names = {name for each in effects for name in (*each.get("conditions", ()), each.get("worsens", {}).get("to"))}
-        share = Fraction(1 if names & _DISABLING else bool(effects) / 4) / (2 if feature["is"] == "attack" else 1)
+        quarters = 4 if names & _DISABLING else 3 if "restrained" in names else bool(effects)
+        share = Fraction(quarters, 8 if feature["is"] == "attack" else 4)
         worth = _mean(feature) + _mean(feature.get("save", {})) + sum(map(_mean, effects)) + share * best_blow
         # A monster that can do about as well in melee closes in.
         return worth * (2 if "area" in feature else Fraction(3, 4) if feature.get("reach") == "ranged" else 1)

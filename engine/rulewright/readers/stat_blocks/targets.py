@@ -59,6 +59,7 @@ def area_in(text: str) -> Fields:
 
 
 def read_whom(text: str) -> Whom:
+    text = text.strip()
     rest = set(re.findall(r"[a-z']+", re.sub(_KNOWN, " ", text, flags=re.I).lower())) - _PLAIN_WORDS
     size, holds = search(rf"({SIZE}) or smaller", text), search(_HOLDS, text)
     several = search(_SEVERAL, text.partition("(")[0])
