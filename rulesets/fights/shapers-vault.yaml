@@ -3,7 +3,7 @@ ruleset: shapers-kit
 sides:
   crew:
     Kade: {like: sniper}
-    Ilse: {like: mender}
+    Ilse: {like: mender, weapon: pistol}
     Vesk: {like: marine}
   machines:
     Sentinel: {like: sentinel, copies: 2}

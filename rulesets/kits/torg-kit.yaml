@@ -74,7 +74,12 @@ functions:
 
 defeated_when: self.state != active
 
+events:
+  new_adventure:
+    description: An adventure starts, and spent Possibilities come back.
+
 sheet:
+  possibilities: {type: integer, min: 0, default: 0, refills: new_adventure}
   weapon: {row_of: weapons, default: pistol}
   strength: {type: value, label: Strength}
   dexterity: {type: value, label: Dexterity}

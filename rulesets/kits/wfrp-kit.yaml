@@ -37,6 +37,7 @@ functions:
 defeated_when: self.dead or is_helpless(self)
 
 sheet:
+  fortune_points: {type: fortune, refills: day_start}
   weapon: {row_of: weapons, default: sword}
   ballistic_skill: {type: amount, default: 30, label: Ballistic Skill}
   strength: {type: amount, default: 30, label: Strength}

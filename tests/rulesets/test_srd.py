@@ -3,7 +3,8 @@
 import pytest
 
 import rulewright
-from helpers import cli
+from fighting import assert_javascript_is_plain, fight_of
+from helpers import ROOT, cli
 
 LEVELS = range(1, 11)
 # Worked by hand from each class's text: Hit Points, Armour Class and attack bonus at levels 1, 5 and 10, and its two good saves.
@@ -100,6 +101,11 @@ def test_a_feature_can_be_added_early_changed_or_taken_away(srd):
     assert "fireball" not in hero(srd, "wizard", 3, features={"fireball": {"fewest": 2}})["features"]
 
 
+def test_a_misspelt_feature_is_named_as_one(srd):
+    with pytest.raises(rulewright.Error, match=r'no feature "firebal".*"fireball"'):
+        hero(srd, "wizard", 5, **{"firebal.damage": "6d6"})
+
+
 def test_a_level_above_ten_is_refused(srd):
     with pytest.raises(rulewright.Error, match="level must be a whole number from 1 to 10, not 11"):
         hero(srd, "paladin", 11)
@@ -117,6 +123,7 @@ def test_what_is_left_out_follows_the_level(srd):
 def test_a_class_fights_at_every_level_with_nothing_left_to_the_interpreter(srd, like):
     party = {f"Level {level}": {"like": like, "level": level} for level in LEVELS}
     encounter = meeting(srd, party=party, foes={"Giant": {"like": "hill_giant", "copies": 4}})
+    assert_javascript_is_plain(fight_of(encounter), runs=1)
     study = rulewright.study_fight(encounter, runs=30, seed=1)
     assert not study.notes
     odds = study.cases[0].odds[0].to_json()
@@ -178,3 +185,12 @@ def test_the_dragon_fight_names_its_assumptions_and_only_what_its_heroes_lack():
     odds = cli("fight fifth-edition-dragon --runs 50 --seed 1 --json").json
     assert [each["name"] for each in odds["assumptions"]] == ["cone_feet", "sphere_feet", "line_feet", "ranks_hold"]
     assert odds["left_out"]["Paladin"] == ["Faithful Steed"]
+
+
+def test_a_party_made_of_features_has_the_odds_of_the_same_rules_written_as_steps():
+    """Written as steps that test each character's role, the party won 27.0% of 40,000 fights, give or take 0.5."""
+    party = {name: {"like": name} for name in ("paladin", "rogue", "wizard", "cleric")}
+    lair = {"Dragon": {"like": "dragon"}, "Kobold": {"like": "kobold", "copies": 4}}
+    encounter = meeting(rulewright.load(ROOT / "tests" / "fixtures" / "level-five.yaml"), party=party, lair=lair)
+    odds = encounter.fight_odds(runs=10_000, seed=1).to_json()
+    assert odds["wins"]["party"]["chance"] == pytest.approx(0.27, abs=0.014)

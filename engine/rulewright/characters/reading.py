@@ -1,6 +1,6 @@
 """Characters as callers and files give them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import compress
 from typing import Any
 
@@ -89,7 +89,7 @@ def read_values(rules: CharacterRules, name: str, given: Any, old: Mapping[str, 
     return with_changes(rules.stored, old, given, name, "sheet field", rules.default_from)
 
 
-def _check_stored(rules: CharacterRules, name: str, given: Mapping[Any, Any]) -> None:
+def _check_stored(rules: CharacterRules, name: str, given: Mapping[Any, Any], features: Sequence[str] = ()) -> None:
     for key in given:
         if key not in rules.stored and (formula := match_name(change_of(str(key), None).path, rules.formulas)):
             with at(key):
@@ -104,6 +104,11 @@ def _check_stored(rules: CharacterRules, name: str, given: Mapping[Any, Any]) ->
                     hint = f"list it, indented, under features:; or in a command, write features+={whole}"
                     raise Fault(f"{name} does not have the feature {whole}", hint, "unknown-name")
                 raise Fault(f"{whole} is a condition, not a sheet field", hint, "unknown-name")
+        if whole != key and not match_name(whole, rules.sheet):
+            typed = [each.lower().replace(" ", "_") for each in features]
+            if (meant := nearest(whole, [*rules.sheet, *typed])) in typed:
+                with at(key):
+                    raise Fault(f"{name} has no feature {quoted(whole)}", swapping(whole, meant), "unknown-name")
 
 
 def _form(rules: CharacterRules, name: str) -> Form:
@@ -133,7 +138,7 @@ def _changed(rules: CharacterRules, name: str, old: Stock, given: Mapping[Any, A
     rest, extra = split(rules, name, given, ("left_out", "arrives"))
     rest, features = with_picked(rules, name, old.features, rest)
     check_whole(rules, name, features, given)
-    _check_stored(rules, name, rest)
+    _check_stored(rules, name, rest, [each.called for each in features])
     values, later, refills_to = _form(rules, name).changed(Values(old.values, old.later, old.refills_to), rest)
     new = old._replace(values=values, later=later, refills_to=refills_to, features=features)
     with at(extra.get("left_out")):
