@@ -53,7 +53,7 @@ def _report(name: str) -> Figure:
     found, reported = plain(), rulewright.study_fight(whole, **_PLAYING).all_odds[0]
     if found.won != reported.won or any(each["dealt"] or each["spent"] for each in found.characters.values()):
         raise RuntimeError("the plain fights are no longer the same fights without their report")
-    return Figure(f"The report for each character, {name}", *seconds(_asking(whole), plain, rounds=5), "s", most=1.3)
+    return Figure(f"The report for each character, {name}", *seconds(_asking(whole), plain, rounds=3), "s", most=1.3)
 
 
 def figures() -> Iterator[Figure]:

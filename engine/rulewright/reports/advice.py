@@ -1,6 +1,5 @@
 """Advice in words, and as a table."""
 
-import re
 from collections.abc import Sequence
 
 from rulewright.analysis.fights.advice import Choice, Choices
@@ -15,10 +14,10 @@ def _wins(advice: Choices, choice: Choice) -> str:
 
 
 def _alike(advice: Choices, among: Sequence[Choice]) -> dict[str, Choice]:
-    """By what to call them. One action on several copies is one choice, if every fight came out the same."""
+    """By what to call them. One action on different targets is one choice, if every fight came out the same."""
     groups: dict[object, list[Choice]] = {}
     for each in among:
-        key = each.label if advice.question else (re.sub(r" [0-9]+\b", "", each.label), each.won, each.came_through)
+        key = each.label if advice.question else (each.answer["action"], each.won, each.came_through)
         groups.setdefault(key, []).append(each)
     return {
         first.label + f" (or {counted(len(rest), 'other')} alike)" * bool(rest): first
@@ -43,6 +42,11 @@ def headline(advice: Choices) -> str:
     if all(advice.is_behind(contenders[safest].came_through, each) for each in others):
         text += f" But {advice.who} is likelier to come through with {safest}."
     return text
+
+
+def row_in_words(advice: Choices, choice: Choice) -> str:
+    """To show while the rest are weighed."""
+    return f"{choice.label}: {doing(advice.side, advice.sides, 'win')} {between(**advice.chance(choice.won))}"
 
 
 def summary(advice: Choices) -> list[str]:

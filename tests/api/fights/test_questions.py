@@ -296,7 +296,7 @@ def test_advice_puts_copies_together_and_knows_that_the_turn_is_spent():
     encounter.next_turn()
     assert [row[0] for row in table(advise(encounter, runs=5)).rows] == [
         "jab on Orc 1 (or 2 others alike)",
-        "A plain turn",
+        "None of these",
     ]
     encounter.act("jab", "Orc 1")
     assert advise(encounter, runs=5).choices[-1].label == "Nothing more"
@@ -370,7 +370,7 @@ def test_rows_come_as_they_are_played_and_can_be_stopped(files, monkeypatch):
     with pytest.raises(KeyboardInterrupt):
         study_fight("f.yaml", vary="Orc.hp=1..200", runs=50, so_far=stop_at_two)
     assert seen == [1, 2]
-    monkeypatch.setattr("rulewright.frontends.cli.fight._MANY_FIGHTS", 0)
+    monkeypatch.setattr("rulewright.frontends.cli.asking._MANY_FIGHTS", 0)
     rows = cli("fight f.yaml --vary Orc.hp=1..3 --runs 50").err.splitlines()
     assert [each.partition(": the heroes win ")[0] for each in rows] == ["Orc.hp=1", "Orc.hp=2", "Orc.hp=3"]
 

@@ -1,12 +1,14 @@
 """Plays a fight on from one choice, for each way to make it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from itertools import combinations
 from math import comb
 from typing import Any, NamedTuple
 
 from rulewright.analysis.fights.advice import Choice, Choices
-from rulewright.analysis.fights.fight import DEFAULT_ROUNDS, Fight, Opening, Start
+from rulewright.analysis.fights.fight import DEFAULT_ROUNDS, Day, Fight, Opening, Start
+from rulewright.analysis.fights.javascript.data import Untranslatable
 from rulewright.analysis.fights.shapes import AdviceJson
 from rulewright.api.encounters.encounter import Encounter, history_of
 from rulewright.api.rulesets import Progress, Values
@@ -116,22 +118,39 @@ class Dilemma:
     def planned(self, runs: int) -> int:
         return len(self._fights) * runs
 
-    def advice(self, runs: int | None, seed: int | None, progress: Progress = None, cores: int | None = None) -> Advice:
-        choices, refusals, first = [], dict[str, Refused](), self._fights[0][1]
+    def advice(
+        self,
+        runs: int | None,
+        seed: int | None,
+        progress: Progress = None,
+        cores: int | None = None,
+        so_far: Callable[[Advice], object] | None = None,
+    ) -> Advice:
+        choices, refusals, first = list[Choice](), dict[str, Refused](), self._fights[0][1]
         side = first.side_of[self._who]
+
+        def found() -> Advice:
+            notes = [f"The rules refuse {listed(refusals)}, or something that can follow."] if refusals else []
+            notes += session.warnings
+            return Advice(self._who, side, first.sides, self._question, [*choices], session.runs, session.seed, notes)
+
         with Session(self._limits, runs, seed, False, progress, cores) as session:
+            simulator = session.simulator(session.seed)
+            with suppress(Untranslatable, RecursionError):  # all at once, or each would start the JavaScript afresh
+                for _, fight in self._fights:
+                    simulator.prepared(Day((), [fight], [None]))
             for branch, fight in self._fights:
                 try:
-                    tally = session.simulator(session.seed).tally(fight, range(1, session.runs + 1))
+                    tally = simulator.tally(fight, range(1, session.runs + 1))
                 except Refused as refusal:
                     refusals[branch.label] = refusal
-                else:
-                    choices.append(Choice(branch.answer, branch.label, tally.won[side], tally.through[self._who]))
+                    continue
+                choices.append(Choice(branch.answer, branch.label, tally.won[side], tally.through[self._who]))
+                if so_far:
+                    so_far(found())
         if not choices:
             raise next(iter(refusals.values()))
-        notes = [f"The rules refuse {listed(refusals)}, or something that can follow."] if refusals else []
-        notes += session.warnings
-        return Advice(self._who, side, first.sides, self._question, choices, session.runs, session.seed, notes)
+        return found()
 
 
 def advise(
@@ -144,13 +163,15 @@ def advise(
     answers: Values = None,
     when: Changes = None,
     progress: Progress = None,
+    so_far: Callable[[Advice], object] | None = None,
     cores: int | None = None,
 ) -> Advice:
     """For each answer to the question at which an action has `paused`, the chance to win and to come through.
 
     With no paused action it is for each action and target of whoever has the turn. Nothing changes.
+    `so_far` is given the advice as each choice is weighed. It and `progress` may raise to stop.
     """
-    return Dilemma(encounter, paused, rounds, answers, when).advice(runs, seed, progress, cores)
+    return Dilemma(encounter, paused, rounds, answers, when).advice(runs, seed, progress, cores, so_far)
 
 
 def _possible(wanted: Type, cast: Cast, name: str) -> list[Value]:
@@ -202,7 +223,7 @@ def _in_turn(encounter: Encounter) -> tuple[str, list[_Branch]]:
     if start.has_acted:
         branches.append(_Branch(nothing, "Nothing more", start))
     elif plain := turns.without_actions(program, who):
-        branches.append(_Branch(nothing, "A plain turn", opening_with(plain)))
+        branches.append(_Branch(nothing, "None of these", opening_with(plain)))
     return who, branches
 
 

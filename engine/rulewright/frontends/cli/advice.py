@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from . import arguments
-from .asking import progress_bar
+from .asking import progress_bar, rows_as_they_come
 from .fight import habit_flag, say_blocks
 from .terminal import print_json
 
@@ -26,10 +26,14 @@ def advice_on(
 ) -> "Advice":
     from rulewright.analysis.fights.odds import DEFAULT_RUNS
     from rulewright.api.fights.advice import Dilemma
+    from rulewright.reports.advice import row_in_words
 
     dilemma = Dilemma(encounter, paused, **terms)
-    with progress_bar("Fighting", dilemma.planned(runs or DEFAULT_RUNS)) as progress:
-        return dilemma.advice(runs, seed, progress)
+    show = rows_as_they_come(planned := dilemma.planned(runs or DEFAULT_RUNS))
+    with progress_bar("Fighting", planned) as progress:
+        return dilemma.advice(
+            runs, seed, progress, so_far=lambda advice: show(row_in_words(advice, each) for each in advice.choices)
+        )
 
 
 def print_advice(advice: "Advice | None") -> None:

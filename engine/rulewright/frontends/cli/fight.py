@@ -4,8 +4,7 @@ import re
 import shutil
 import sys
 import textwrap
-import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 from pathlib import Path
@@ -16,7 +15,7 @@ import click
 from rulewright.language.problems import printable
 
 from . import arguments
-from .asking import once, progress_bar
+from .asking import once, progress_bar, rows_as_they_come
 from .terminal import complain, paint, print_json, say, say_painted
 
 if TYPE_CHECKING:
@@ -26,7 +25,6 @@ if TYPE_CHECKING:
     from rulewright.reports.fights import Block
 
 _BAR, _PIPED_WIDTH = 20, 110
-_MANY_FIGHTS, _MANY_SECONDS = 20_000, 2
 
 habit_flag = click.option(
     "--when", multiple=True, metavar="NAME=TEST", help="Answer a question by a test, as in spend='harm >= 5'."
@@ -85,6 +83,7 @@ class Fighting:
         from rulewright.analysis.odds.sweeps import split_at_commas
         from rulewright.api.fights.studies import Inquiry, names_a_ruleset
         from rulewright.api.rulesets import load
+        from rulewright.reports.fights import row_in_words
 
         if self.watch is not None and (self.as_csv or self.svg_file or self.target):
             raise click.UsageError("--watch tells one fight, so it has no --csv, --svg or --target")
@@ -106,10 +105,13 @@ class Fighting:
         if self.watch is not None:
             self._tell(inquiry.story(self.watch, self.seed))
             return
-        with progress_bar("Fighting", planned := inquiry.planned(self.runs)) as progress:
-            study = inquiry.study(
-                self.runs, self.seed, self.exact, progress, self.cores, _rows(planned) if self.vary else None
-            )
+        show = rows_as_they_come(planned := inquiry.planned(self.runs))
+
+        def so_far(study: "FightStudy") -> None:
+            show(row_in_words(study, case) for case in study.cases)
+
+        with progress_bar("Fighting", planned) as progress:
+            study = inquiry.study(self.runs, self.seed, self.exact, progress, self.cores, so_far if self.vary else None)
         for note in (each for each in study.notes if each not in told):
             complain(f"note: {note}", "yellow")
         self._print(study, title)
@@ -147,22 +149,6 @@ class Fighting:
             say("\n" + story.ending.partition("\n")[0], bold=True)
         if story.error:
             raise story.error
-
-
-def _rows(planned: int) -> Callable[["FightStudy"], None]:
-    """Shows each row of long work beside its progress, where it stays if the work is stopped."""
-    from rulewright.reports.fights import row_in_words
-
-    began, shown = time.monotonic(), set[int]()
-
-    def show(study: "FightStudy") -> None:
-        is_slow = sys.stderr.isatty() and time.monotonic() - began > _MANY_SECONDS
-        for case in study.cases if is_slow or planned >= _MANY_FIGHTS else ():
-            if id(case.odds[0]) not in shown:
-                shown.add(id(case.odds[0]))
-                print(printable(row_in_words(study, case)), file=sys.stderr, flush=True)
-
-    return show
 
 
 def say_blocks(blocks: Sequence["Block"]) -> None:
