@@ -9,6 +9,7 @@ import rulewright
 from asking import SPAR, duel, spar, wins
 from helpers import FIXTURES, cli, fails, source
 from rulewright import study_fight
+from rulewright.analysis.fights.results import paired_change
 
 
 def outcome(fight, at=0, **asked):
@@ -17,7 +18,7 @@ def outcome(fight, at=0, **asked):
         odds = study_fight(fight, runs=20, seed=3, rounds=12, **asked).all_odds[at]
     except rulewright.Error as error:
         return str(error)
-    return odds.won, odds.rounds, list(odds.characters.values())
+    return [(each.won, each.rounds, list(each.characters.values())) for each in getattr(odds, "fights", [odds])]
 
 
 def random_rules(dice, name="test", **changed):
@@ -33,7 +34,14 @@ def random_rules(dice, name="test", **changed):
         "then": [{"set": {"who.grit": "0", "who.hp": "who.full"}}],
     }
     hit = {"if": "1d6 <= who.skill + edge", "then": [{"set": {"t.hp": "t.hp - roll(who.weapon.damage)"}}]}
+    blast = {
+        "cost": {"uses": 1},
+        "targets": "foes(self)",
+        "steps": [{"set": {"target.hp": "target.hp - roll(damage)"}}],
+    }
+    fields = {"damage": {"type": "dice", "default": "1d2"}, "uses": {"type": "integer", "default_from": "self.hp // 3"}}
     target = {"set": {"t": dice.choice(["lowest_by(foes(who), hp)", "pick(foes(who))"])}}
+    attack = {"stop": "len(foes(who)) == 0"}, target, hit
     rules = {
         "format": 1,
         "id": name,
@@ -45,9 +53,10 @@ def random_rules(dice, name="test", **changed):
             "weapons": {"columns": {"damage": "dice"}, "rows": {"club": {"damage": "1d2"}, "axe": {"damage": "1d4"}}}
         },
         "sheet": sheet,
+        "features": {"blast": {"fields": fields, "action": blast}},
         "characters": {"brute": {"hp": dice.randint(5, 9)}, "scout": {"skill": 5, **dice.choice([{}, {"full": 9}])}},
         "fight": {"turn": "go", **dice.choice([{}, {"order": "1d6 + self.skill"}])},
-        "procedures": {"go": {"inputs": {"who": "character"}, "steps": [heal, target, hit]}},
+        "procedures": {"go": {"inputs": {"who": "character"}, "steps": [heal, {"act": "who", "times": 1}, *attack]}},
     }
     return yaml.safe_dump(rules, sort_keys=False)
 
@@ -55,7 +64,8 @@ def random_rules(dice, name="test", **changed):
 def random_sides(dice):
     def sheet():
         parts = [{"hp": dice.randint(2, 8)}, {"like": dice.choice(["brute", "scout"])}, {"weapon": "axe"}, {"skill": 3}]
-        return {key: value for each in dice.sample(parts, dice.randint(0, 3)) for key, value in each.items()}
+        chosen = [{"features": {"blast": {}}}, *dice.sample(parts, dice.randint(0, 3))]
+        return {key: value for each in chosen for key, value in each.items()}
 
     return {
         "heroes": {"Ada": sheet(), "Guard": {**sheet(), "copies": dice.randint(0, 2)}},
@@ -63,24 +73,67 @@ def random_sides(dice):
     }
 
 
-@pytest.mark.parametrize("seed", range(24))
-def test_a_swept_value_gives_what_typing_it_gives(seed):
-    dice = random.Random(seed)
+SWEPT = [
+    *[("hp", 2), ("hp", 12), ("hp+", 5), ("skill-", 1), ("skill", 20), ("like", "brute"), ("arrives", 3)],
+    *[("weapon", "axe"), ("weapon", "sword"), ("weapon.damage", "2d3"), ("blast.damage", "1d6"), ("blast.uses", 0)],
+]
+SWEPT_FIRST = {"hp": 7, "skill": 2, "like": "scout", "weapon": "club", "blast.damage": "1d3", "copies": 2}
+"""Played before the value under test, so that anything left over from it would show."""
+WHOSE = {
+    "Ada": [("heroes", "Ada")],
+    "thugs": [("thugs", "Guard"), ("thugs", "Boss")],
+    "thugs.Guard": [("thugs", "Guard")],
+    "heroes.guard": [("heroes", "Guard")],
+}
+
+
+@pytest.mark.parametrize(("seed", "swept"), list(enumerate([*SWEPT, *SWEPT, *(("copies", n) for n in range(5))])))
+def test_a_swept_value_gives_what_typing_it_gives_or_the_same_refusal(seed, swept):
+    dice, (field, value) = random.Random(seed), swept
     rules, sides = rulewright.loads(random_rules(dice)), random_sides(dice)
-    whose, entries = dice.choice(
-        [
-            ("Ada", [("heroes", "Ada")]),
-            ("thugs", [("thugs", "Guard"), ("thugs", "Boss")]),
-            ("thugs.Guard", [("thugs", "Guard")]),
-            ("heroes.guard", [("heroes", "Guard")]),
-        ]
+    whose = dice.choice([each for each in WHOSE if "." in each or field != "copies"])
+    if field != "copies":
+        sides["heroes"]["Guard"]["copies"] += 1
+
+    def fight():
+        """Every third is a day, with the thugs in its second fight."""
+        day = [{"sides": {"rats": {"Rat": {"hp": 1}}}}, {"sides": {"thugs": sides["thugs"]}}]
+        return {
+            "ruleset": rules,
+            **({"sides": sides} if seed % 3 else {"sides": {"heroes": sides["heroes"]}, "day": day}),
+        }
+
+    before, found = (
+        outcome(fight()),
+        outcome(fight(), 1, vary=f"{whose}.{field}={SWEPT_FIRST.get(field, value)},{value}"),
     )
-    fields = [("hp", 2), ("hp", 12), ("hp+", 5), ("skill-", 1), ("weapon", "axe"), ("weapon.damage", "2d3")]
-    field, value = dice.choice([*fields, ("like", "brute"), *[("copies", seed % 5)] * 4 * ("." in whose)])
-    swept = outcome({"ruleset": rules, "sides": sides}, vary=f"{whose}.{field}={value}")
-    for side, name in entries:
-        sides[side][name][field] = value
-    assert not isinstance(swept, str) and swept == outcome({"ruleset": rules, "sides": sides})
+    for sheet in (sides[side][name] for side, name in WHOSE[whose]):
+        feature, _, own = field.partition("blast.")
+        (sheet if feature else sheet["features"]["blast"])[own or field] = value
+    assert found == outcome(fight()) and not isinstance(before, str)
+    assert isinstance(found, str) == (value in (20, "sword"))
+
+
+@pytest.mark.parametrize(("seed", "swept"), list(enumerate(each for each in SWEPT if each[0] != "like")))
+def test_a_value_swept_in_an_encounter_gives_what_editing_it_gives(seed, swept):
+    dice, (field, value) = random.Random(seed), swept
+    encounter = rulewright.Encounter(rulewright.loads(random_rules(dice)))
+    encounter.add_party({"sides": random_sides(dice)})
+    encounter.next_turn(auto=True, seed=seed)
+    found = outcome(encounter, vary=f"Boss.{field}={value}")
+    try:
+        encounter.edit("Boss", {field: value})
+    except rulewright.Error as error:
+        assert found == str(error)
+    else:
+        assert found == outcome(encounter) and not isinstance(found, str)
+
+
+def test_a_change_to_an_encounter_says_what_has_not_followed_it():
+    encounter = rulewright.Encounter(rulewright.load(FIXTURES / "features.yaml"))
+    encounter.add_party({"sides": {"us": {"Ada": {"like": "rogue"}}, "them": {"Dragon": {"like": "dragon"}}}})
+    (note,) = study_fight(encounter, vary="Ada.level=2..3", runs=1).notes
+    assert "Ada's level has not changed with it: health" in note
 
 
 @pytest.mark.parametrize("seed", range(16))
@@ -187,7 +240,10 @@ def test_a_plus_sign_sets_and_says_how_to_add(folder):
 
 
 def test_a_difference_on_the_same_dice_has_a_narrow_interval_that_holds_the_truth():
-    case = study_fight(duel(), versus="Ada.hp+=1", runs=2000, seed=1).cases[0]
-    low, high = case.changes["heroes"]["interval"]
-    one, other = (each.interval(each.wins["heroes"]) for each in case.odds)
-    assert low < wins(hp=3) - wins() < high and high - low < max(one[1] - one[0], other[1] - other[0])
+    """Fifty lots of 200 fights. An interval that took the two for independent would be wider, and hardly ever miss."""
+    one, other = study_fight(duel(), versus="Ada.hp+=1", runs=10_000, seed=1).all_odds
+    lots = [[each.won["heroes"] >> 200 * at + 1 & 2**200 - 1 for each in (one, other)] for at in range(50)]
+    intervals, truth = [paired_change(*each, 200)["interval"] for each in lots], wins(hp=3) - wins()
+    assert 44 <= sum(low < truth < high for low, high in intervals) < 50
+    apart = 2 * 1.96 * sum(chance * (1 - chance) / 200 for chance in (wins(hp=3), wins())) ** 0.5
+    assert max(high - low for low, high in intervals) < 0.8 * apart

@@ -69,8 +69,6 @@ class FightAnswers(Answers):
     __slots__ = ("_answers", "_cast", "_has_personal", "_program", "key", "notes", "scripted", "turn")
 
     def __init__(self, given: Any, program: Program, cast: Cast, sides: Mapping[str, list[str]]) -> None:
-        if given is not None and not isinstance(given, Mapping):
-            raise Fault("the answers must be a mapping of names to values")
         super().__init__(None, program.questions)
         self._program, self._cast = program, cast
         self.turn = ""

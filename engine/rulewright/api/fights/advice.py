@@ -26,10 +26,10 @@ from rulewright.play.scenes import Scene
 from rulewright.reports import advice as wording
 
 from . import turns
+from .changes import Changes, with_habits
 from .files import reading
 from .odds import Session
 from .setups import start_of
-from .studies import Changes, with_habits
 
 MOST_CHOICES = 60
 _MOST_GROUPS = 6

@@ -1,6 +1,6 @@
 """Works out what a typed change is to: an option, a number of copies, some characters' field, or a question."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
@@ -12,6 +12,9 @@ from rulewright.compiler.loading.layers import find_bundled
 from rulewright.compiler.program import Program
 from rulewright.language.inputs import match_name
 from rulewright.language.problems import Fault, folded, listed, quoted, suggest
+
+Changes = Mapping[str, Any] | str | Sequence[str] | None
+"""As in `{"Ogre.hp": 90}` or `"party.ac+=1"`."""
 
 
 class Roster(Protocol):
@@ -32,6 +35,15 @@ def read_changes(given: Any) -> list[Change]:
         else:
             changes.append(read_change(str(each)))
     return changes
+
+
+def with_habits(answers: Any, when: Changes) -> dict[str, Any]:
+    if answers is not None and not isinstance(answers, Mapping):
+        raise Fault("the answers must be a mapping of names to values")
+    habits = {each.key: Habit(each.value) for each in read_changes(when)}
+    if both := habits.keys() & (answers or {}).keys():
+        raise Fault(f"{min(both)} has both an answer and a test", "give it one or the other")
+    return {**(answers or {}), **habits}
 
 
 @dataclass

@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 
 from rulewright.analysis.fights.fight import DEFAULT_ROUNDS, Day
 from rulewright.analysis.fights.odds import DEFAULT_RUNS
-from rulewright.analysis.fights.questions import Habit
 from rulewright.analysis.fights.results import DayOdds, FightOdds
 from rulewright.analysis.fights.shapes import FightCase, FightStudyJson
 from rulewright.analysis.fights.studies import Case, Found, Study, Target
@@ -23,7 +22,7 @@ from rulewright.reports import fights as wording
 from rulewright.reports.fight_stories import FightStory, story_of
 
 from . import setups, targets
-from .changes import read_changes
+from .changes import Changes, read_changes, with_habits
 from .files import FightFile, reading
 from .odds import Session, Trial, chosen_seed
 from .setups import Setup, Terms
@@ -31,8 +30,6 @@ from .variants import under, unseen_changes
 
 Subject = Encounter | FightFile | Mapping[str, Any] | str | os.PathLike[str]
 """An encounter, a fight file's path or what one would hold, or the name of a bundled fight."""
-Changes = Mapping[str, Any] | str | Sequence[str] | None
-"""As in `{"Ogre.hp": 90}` or `"party.ac+=1"`."""
 Versus = Ruleset | Changes | Sequence[Ruleset | Changes]
 
 
@@ -260,15 +257,6 @@ def watch_fight(
     """The very fight that has this number among those played from the seed. With `versus`, it is the second."""
     inquiry = Inquiry(fight, set=set, when=when, versus=versus, vary=vary, rounds=rounds, answers=answers)
     return inquiry.story(number, seed)
-
-
-def with_habits(answers: Any, when: Changes) -> dict[str, Any]:
-    if answers is not None and not isinstance(answers, Mapping):
-        raise Fault("the answers must be a mapping of names to values")
-    habits = {each.key: Habit(each.value) for each in read_changes(when)}
-    if both := habits.keys() & (answers or {}).keys():
-        raise Fault(f"{min(both)} has both an answer and a test", "give it one or the other")
-    return {**(answers or {}), **habits}
 
 
 def _is_of_a_swept_sign(note: str, swept: list[Change]) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Container, Mapping
 from typing import Any
 
 from rulewright.analysis.fights.naming import Sides, sides_of, stem
+from rulewright.api.encounters.edits import left_behind
 from rulewright.api.encounters.encounter import Encounter, history_of, reopened
 from rulewright.api.encounters.values import restored
 from rulewright.api.rulesets import Ruleset, program_of
@@ -98,9 +99,12 @@ class Variant:
         return sides_of(history_of(self.encounter).cast)
 
     def edit(self, chosen: Sides, change: Change) -> None:
+        history = history_of(self.encounter)
         for name in (name for names in chosen.values() for name in names):
+            old = history.cast.characters[name]
             self.encounter.edit(name, {change.key: change.value}, seed=0)
-        for follower, source in history_of(self.encounter).cast.rules.default_from.items():
+            self.notes += left_behind(history.program, name, old, history.cast.characters[name])
+        for follower, source in history.cast.rules.default_from.items():
             if match_name(change.path, [str(source)]):
                 self.notes.append(
                     f"{follower} stays as it is, as with edit; only in a fight file does it follow {source}"
