@@ -110,7 +110,8 @@ function pageFiles(rulesets, listing) {
 
 /** @param {Files} site */
 function serviceWorker(site) {
-  const kept = Object.entries(site).filter(([path]) => !/\.d\.ts$|^rulewright\/(package\.json|LICENSES)/.test(path));
+  const isNeededOffline = (/** @type {string} */ path) => !/\.(d\.ts|png)$|\/(package\.json|LICENSES\.txt)$/.test(path);
+  const kept = Object.entries(site).filter(([path]) => isNeededOffline(path));
   const digests = JSON.stringify(Object.fromEntries(kept.map(([path, contents]) => [path, digestOf(contents)])));
   return read(WEB, "site", SERVICE_WORKER)
     .replace('VERSION = ""', `VERSION = "${digestOf(digests)}"`)

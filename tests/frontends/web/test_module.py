@@ -1,11 +1,13 @@
 """The JavaScript module, installed from its tarball, in Node."""
 
 import json
+import re
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 import rulewright
-from helpers import HEAD
+from helpers import HEAD, ROOT
 from rulewright.api.rulesets import program_of
 from rulewright.compiler.loading import shipped
 from rulewright.language.nodes import items, plain, section
@@ -77,9 +79,11 @@ def examples_of(ruleset):
 
 def differences(installed, server, requests):
     (installed / "replay.js").write_text(REPLAY)
-    ours = run("node", "replay.js", cwd=installed, input=json.dumps(requests)).stdout.splitlines()
-    with connect(server) as client:
-        theirs = [client.post(path, json=body, timeout=600) if body else client.get(path) for path, body in requests]
+    with connect(server) as client, ThreadPoolExecutor(1) as beside:
+        in_node = beside.submit(run, "node", "replay.js", cwd=installed, input=json.dumps(requests))
+        theirs = [client.request("POST" if body else "GET", path, json=body, timeout=600) for path, body in requests]
+    ours = in_node.result().stdout.splitlines()
+    assert all(each.status_code == 200 for each in theirs if re.search("/fight|/test", each.url.path))
     assert sum(each.status_code == 200 for each in theirs) > 0.8 * len(requests)
     return [
         (request, json.loads(one), other.json())
@@ -95,11 +99,15 @@ def test_every_bundled_example_and_sample_fight_gives_the_servers_json(installed
             requests += [(f"/v1/rulesets/{ruleset}", None), ("/v1/test", {"ruleset": ruleset}), *examples_of(ruleset)]
         with connect(server) as client:
             for name in shipped.bundled_fights():
-                encounter = client.post("/v1/encounters/new", json={"fight": name}).json()["encounter"]
-                requests.append(("/v1/encounters/new", {"fight": name}))
-                requests.append(("/v1/encounters/fight", {"encounter": encounter, "runs": 100, "seed": 7, "watch": 1}))
+                sample = client.post("/v1/fights/read", json={"sample": name}).json()
+                asked = {"ruleset": "+".join(sample["ruleset"]), "runs": 100, "seed": 7, "watch": 1}
+                requests.append(("/v1/fights/odds", {**sample, **asked}))
+            encounter = client.post("/v1/encounters/new", json={"fight": "wfrp-highway"}).json()["encounter"]
         draft = {"source": HEAD + "extends: wfrp\noptions: {basic_armor: no}\n"}
         requests += [
+            ("/v1/encounters/new", {"fight": "wfrp-highway"}),
+            ("/v1/encounters/next", {"encounter": encounter, "auto": True, "defaults": True, "seed": 7}),
+            ("/v1/encounters/fight", {"encounter": encounter, "runs": 100, "seed": 7}),
             ("/v1/check", draft),
             ("/v1/check", {"source": HEAD + "description: one: two\n"}),
             ("/v1/drafts/assist", {**draft, "position": {"line": 4, "column": 12}}),
@@ -126,3 +134,9 @@ def test_a_typed_program_plays_its_own_ruleset_and_stops_a_fight(installed):
         'the body has no key "expresion"; did you mean "expression"?',
         "closed",
     ]
+
+
+def test_the_manuals_program_prints_what_it_says(installed):
+    program = re.search(r"(?s)```js\n(.*?)```", (ROOT / "docs" / "web.md").read_text("utf-8"))[1]
+    (installed / "manual.js").write_text(program)
+    assert run("node", "manual.js", cwd=installed).stdout == program.rpartition("// ")[2]
