@@ -8,6 +8,7 @@ import yaml
 
 import rulewright
 from rulewright.api.fights.files import FightFile
+from rulewright.compiler.loading import deferred, trusted
 
 from .measuring import Figure, peak_bytes, seconds
 
@@ -60,12 +61,23 @@ def figures() -> Iterator[Figure]:
         yield Figure("Checking 20,000 lines, against 2,000", tenfold, ours, "s", most=12)
         large, small = peak_bytes(lambda: rulewright.check(long)), peak_bytes(lambda: rulewright.check(short))
         yield Figure("Its peak memory, against 2,000", large, small, "bytes", most=12)
-    srd, kit = seconds(lambda: rulewright.load("fifth-edition-srd"), lambda: rulewright.load("wfrp-kit"), rounds=15)
+    srd, kit = seconds(lambda: _first_load("fifth-edition-srd"), lambda: _first_load("wfrp-kit"), rounds=15)
     yield Figure("Loading `fifth-edition-srd`, against `wfrp-kit`", srd, kit, "s", most=2)
     srd, kit = seconds(lambda: _first_turn("fifth-edition-dragon"), lambda: _first_turn("wfrp-highway"))
     yield Figure("The same, with a sample fight set up and a turn played", srd, kit, "s")
 
 
+def _forget_what_was_parsed() -> None:
+    trusted._events.cache_clear()
+    deferred._carved.cache_clear()
+
+
+def _first_load(name: str) -> None:
+    _forget_what_was_parsed()
+    rulewright.load(name)
+
+
 def _first_turn(sample: str) -> None:
     """The SRD's steps are compiled as they are first needed, so loading is not all that a user waits for."""
+    _forget_what_was_parsed()
     FightFile(sample).encounter().next_turn(auto=True, seed=1, defaults=True)

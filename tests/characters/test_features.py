@@ -360,3 +360,12 @@ features:
   wand: {fields: {uses: integer}, action: {steps: [{call: spend}]}}
 """
     assert ["does not change" in each.message for each in rulewright.check(house(folder, body))] == [True]
+
+
+def test_a_refusal_says_when_it_is_for_want_of_a_side(folder):
+    body = "features:\n  cheer:\n    action: {targets: allies(self)}\n"
+    fight = rulewright.Encounter(rulewright.load(house(folder, body)))
+    fight.add("Ada", {"features": ["cheer"]})
+    fight.add("Bo")
+    with fails("refused", "it has no target", "give each a side"):
+        fight.act("cheer", "Bo", by="Ada")

@@ -5,7 +5,7 @@ from fractions import Fraction
 import pytest
 
 import rulewright
-from helpers import cli, fails, procedure, rules, source
+from helpers import HEAD, cli, fails, procedure, rules, source
 
 WEAPONS = """
 tables:
@@ -135,3 +135,18 @@ def test_a_cell_may_hold_a_list_of_records_and_rows_need_no_examples(folder):
     assert ruleset.run("p", {"who": "Ada"}, dice=[8, 6]).value == 14
     (folder / "r.yaml").write_text(source(table))
     assert "flaming" not in cli("test r.yaml --coverage").out
+
+
+def test_a_question_may_ask_for_a_row():
+    rules = rulewright.loads(
+        HEAD
+        + """extends: fifth-edition
+procedures:
+  draw_one:
+    steps:
+      - {ask: Which?, as: tool, row_of: weapons, default: club}
+      - set: {harm: roll(tool.damage)}
+    outputs: {harm: integer}
+"""
+    )
+    assert rules.run("draw_one", answers={"tool": "greatsword"}, dice=[5, 6]).outputs == {"harm": 11}

@@ -4,14 +4,18 @@ import pytest
 
 import rulewright
 from helpers import HEAD, fails
+from rulewright.api.loading import load_text
 from rulewright.api.rulesets import program_of
 from rulewright.compiler.loading import shipped
 from rulewright.compiler.loading.deferred import Deferred, read_deferring
+from rulewright.compiler.loading.foundations import are_disturbed
+from rulewright.compiler.loading.layers import Reader
+from rulewright.compiler.loading.trusted import read_trusted
 from rulewright.compiler.loading.yaml_tree import read_tree, source_of
 from rulewright.language.limits import DEFAULT_LIMITS
 from rulewright.language.nodes import Map, Report, Seq, Text
 
-FILES = [shipped.bundled_paths()["fifth-edition"], *shipped.part_paths().values()]
+FILES = [*shipped.bundled_paths().values(), *shipped.part_paths().values()]
 ON_THE_SRD = HEAD + "extends: fifth-edition-srd\n"
 TEXT = """characters:
   file: more.csv
@@ -48,15 +52,15 @@ def located(node):
 )
 def test_the_tree_is_the_same(text):
     source = source_of("any", text)
-    assert located(read_deferring(source, DEFAULT_LIMITS, Report())) == located(
-        read_tree(source, DEFAULT_LIMITS, Report())
-    )
+    whole = located(read_tree(source, DEFAULT_LIMITS, Report()))
+    assert located(read_deferring(source)) == whole
+    assert located(read_trusted(source, source.text)) == whole
 
 
 @pytest.mark.parametrize("use", [dict, len, list, repr, lambda entry: {**entry}, lambda entry: entry.place.line])
 def test_any_use_of_an_entry_reads_it_and_no_other(use):
     source = source_of("any", TEXT)
-    stock, whole = (read(source, DEFAULT_LIMITS, Report())["characters"] for read in (read_deferring, read_tree))
+    stock, whole = read_deferring(source)["characters"], read_tree(source, DEFAULT_LIMITS, Report())["characters"]
     assert use(stock["long"]) == use(whole["long"])
     assert [name for name, each in stock.items() if isinstance(each, Deferred)] == ["short", "last"]
 
@@ -102,8 +106,38 @@ def test_it_plays_as_it_does_when_all_is_compiled_at_once(trusted):
         ("functions:\n  mine: {formula: nothing}\n", "unknown-name"),
         ("characters:\n  paladin: {level: high}\n", "bad-value"),
         ("sheet:\n  ac: {type: text, default: none at all}\n", "wrong-type"),
+        ("features:\n  tough: {modifiers: {hp: 5}}\n", "modified-value"),
+        ("procedures:\n  die:\n    inputs: {why: {type: text, passed_from: heal}}\n", "wrong-argument"),
     ],
 )
 def test_a_house_rule_on_it_is_checked_at_once(trusted, body, code):
     with fails("bad-ruleset", f"[{code}]"):
         rulewright.loads(ON_THE_SRD + body)
+
+
+@pytest.mark.parametrize(
+    ("body", "is_disturbed"),
+    [
+        ("options: {death_save_dc: 12, lucky_rolls: {type: integer, default: 1}}", False),
+        ("options: {death_save_dc: {default: 12}}", False),
+        ("sheet: {luck: {type: integer, default: 1}}", False),
+        ("features: {nimble: {modifiers: {ac: 1, actions: 1}}, fireball: {with: {damage: 9d6}}}", False),
+        ("procedures: {heal: {description: Mine., steps: []}}", False),
+        ("options: {necrotic: {type: integer, default: 1}}", True),
+        ("functions: {len: {formula: 1}}", True),
+        ("functions: {is_bloodied: {formula: 1}}", True),
+        ("sheet: {quarry: {type: character}}", True),
+        ("conditions: {rage: {}}", True),
+        ("tables: {weapons: {roll: 1d6}}", True),
+        ("features: {tough: {modifiers: {temp_hp: 5}}}", True),
+    ],
+)
+def test_nothing_waits_under_a_house_rule_that_touches_what_it_is_built_on(trusted, body, is_disturbed):
+    reader = Reader(None, DEFAULT_LIMITS, Report(), None)
+    reader.read_source(source_of("mine", ON_THE_SRD + body), None)
+    assert are_disturbed([each.tree for each in reader.layers]) == is_disturbed
+
+
+def test_nothing_waits_when_the_whole_is_asked_for(trusted):
+    assert load_text(ON_THE_SRD, "mine", DEFAULT_LIMITS).program.waiting
+    assert not load_text(ON_THE_SRD, "mine", DEFAULT_LIMITS, whole=True).program.waiting

@@ -220,3 +220,17 @@ def test_an_entry_that_is_replaced_takes_nothing_from_the_bases(write):
     sheets = [each["sheet"] for each in encounter.show()["characters"].values()]
     assert sheets == [{"weapon": "club", "health": 7}, {"weapon": "axe", "health": 20}]
     assert cli(f"test {path}").out == "house.yaml: 0 passed, 0 failed\n"
+
+
+@pytest.mark.parametrize(
+    ("body", "line", "words"),
+    [
+        ("features:\n  tough:\n    modifiers:\n      hp: 5\n", 8, "changes hp as play goes on"),
+        ("options:\n  dex: {type: boolean, default: true}\n", 6, 'has "dex" as one of its words'),
+    ],
+)
+def test_what_breaks_the_base_is_told_once_in_the_house_rule(folder, body, line, words):
+    (folder / "mine.yaml").write_text(f"format: 1\nid: mine\nname: Mine\nextends: fifth-edition\n{body}")
+    (problem,) = rulewright.check("mine.yaml")
+    assert (problem.file, problem.line, problem.severity) == ("mine.yaml", line, "error")
+    assert problem.message.startswith("fifth-edition.yaml:") and words in problem.message

@@ -163,7 +163,7 @@ def check(ruleset: "StrPath", *, root: "StrPath | None" = None, limits: Limits =
     """Every error and warning, without running anything."""
     from .loading import load_file
 
-    return load_file(ruleset, root, limits).problems
+    return load_file(ruleset, root, limits, whole=True).problems
 
 
 def roll(

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, cast
 
-from rulewright.characters import features, jobs
+from rulewright.characters import features, jobs, roster
 from rulewright.characters.state import POSITION, Action, Feature, Need
 from rulewright.language.expressions.evaluation import Expression, Tree, call, constant, variable
 from rulewright.language.expressions.functions import fill
@@ -30,6 +30,7 @@ _USER = {"self": Field(CHARACTER), POSITION: Field(INTEGER)}
 _SELF, _FREE, _AT, _COUNT, _TIMES = map(variable, ("self", "$free", "$at", "$count", "$times"))
 _ALLOWED, _CHOSEN, _AGAINST = map(variable, ("$allowed", "$chosen", "$against"))
 _NONE = constant(None)
+_NO_SIDE = ". A character who has no side is everyone's foe, so give each a side"
 
 
 def compile_actions(context: Context) -> None:
@@ -209,10 +210,11 @@ class _Compiler:
         body: Block = tuple(needing(each.test.tree, each.why_not.tree) for each in needs)
         if allowed:
             strays, count = _among(_CHOSEN, _ALLOWED, inside=False), loops.length(_CHOSEN)
+            has_no_side = _is(call(roster.side, variable(CAST), _SELF), _NONE)
+            sides = ast.IfExp(has_no_side, constant(_NO_SIDE), constant(""))
+            choose = constant(" cannot be its target; choose from ")
             checks = (
-                needing(
-                    ast.UnaryOp(ast.Not(), strays), strays, constant(" cannot be its target; choose from "), _ALLOWED
-                ),
+                needing(ast.UnaryOp(ast.Not(), strays), strays, choose, _ALLOWED, sides),
                 needing(
                     ast.Compare(count, [ast.LtE()], [most]),
                     constant("it can have at most "),
@@ -221,7 +223,7 @@ class _Compiler:
                 ),
             )
             no_one = constant("it has no target")
-            body += Assign("$allowed", allowed), needing(_ALLOWED, no_one)
+            body += Assign("$allowed", allowed), needing(_ALLOWED, no_one, sides)
             body += Branch(Expression(_CHOSEN), (checks, aim)), needing(_CHOSEN, constant("say whom it is for"))
         else:
             body += (needing(ast.UnaryOp(ast.Not(), _CHOSEN), constant("it takes no target")),)

@@ -19,6 +19,14 @@ _OTHER_NAMES = {
     "float": "number",
     "array": "list",
 }
+_GOES_WITH = {
+    "min": ("integer", "number"),
+    "max": ("integer", "number"),
+    "of": ("list",),
+    "fields": ("record",),
+    "one_of": ("text", "integer"),
+    "simple": ("dice",),
+}
 
 
 def is_true(mapping: Map, key: str) -> bool:
@@ -28,10 +36,10 @@ def is_true(mapping: Map, key: str) -> bool:
 def read_fields(context: Context, declared: Map, may_refill: bool = False) -> dict[str, Field]:
     for name in declared:
         check_name(name, context.report)
-        if not may_refill and "refills" in section(declared, name):
+        if not may_refill and isinstance(declared[name], Map) and "refills" in declared[name]:
             message = "only a whole field of the sheet, or of a feature, can refill"
             context.report.error(declared[name].key("refills"), "bad-field", message, "move it there, or take it away")
-    return {str(name): read_field(context, node)._replace(origin=name) for name, node in declared.items()}
+    return {str(name): read_field(context, node, name) for name, node in declared.items()}
 
 
 def question_type(context: Context, form: Map, choices: Node | None) -> Type:
@@ -40,13 +48,13 @@ def question_type(context: Context, form: Map, choices: Node | None) -> Type:
     return read_field(context, form).type if form.keys() & {"type", "one_of", "row_of"} else BOOLEAN
 
 
-def read_field(context: Context, node: Text | Map) -> Field:
+def read_field(context: Context, node: Text | Map, origin: Text | None = None) -> Field:
     form = map_at(node.place, {"type": node}) if isinstance(node, Text) else node
     errors = context.report.errors
     field = Field(ANY, None) if form.damaged else _base(context, form)
     found = _refined(context, field.type, form)
     if form.damaged or context.report.errors > errors:
-        return Field(ANY, None)
+        return Field(ANY, None, origin=origin)
     default = field.default
     try:
         if "default" in form:
@@ -55,7 +63,7 @@ def read_field(context: Context, node: Text | Map) -> Field:
             default = read(default, found)
     except Fault as fault:
         context.report.fault(form.get("default", form), fault.about("the default"))
-        return Field(found, None)
+        return Field(found, None, origin=origin)
     if default is NO_DEFAULT and found.optional:
         default = None
     elif (
@@ -72,7 +80,8 @@ def read_field(context: Context, node: Text | Map) -> Field:
         description,
         is_true(form, "advanced") or field.advanced,
         label=str(form.get("label", field.label)).strip(),
-        hints=tuple(hint for hint in HINTS if is_true(form, hint) or hint in field.hints),
+        hints=tuple(hint for hint in HINTS if (hint in form and is_true(form, hint)) or hint in field.hints),
+        origin=origin,
     )
 
 
@@ -147,10 +156,9 @@ def _label(key: str, row: Node) -> str:
 
 def _refined(context: Context, found: Type, form: Map) -> Type:
     report = context.report
-    if found.kind == "any":
+    if found.kind == "any" or ("optional" not in form and form.keys().isdisjoint(_GOES_WITH)):
         return found
-    needs = {"min": ("integer", "number"), "max": ("integer", "number"), "of": ("list",), "fields": ("record",)}
-    for key, kinds in {**needs, "one_of": ("text", "integer"), "simple": ("dice",)}.items():
+    for key, kinds in _GOES_WITH.items():
         if key in form and found.kind not in kinds:
             hint = f"{key} goes with type: {kinds[0]}" + (
                 "; for a list's items, put it under of" * (found.kind == "list")

@@ -7,17 +7,22 @@ from rulewright.characters.picking import OWN_KEYS
 from rulewright.characters.state import REFILLS, Condition, Feature, Trigger, full_name
 from rulewright.language.expressions.evaluation import Expression, call, constant, variable
 from rulewright.language.fields import CHARACTER, Field
+from rulewright.language.inputs import read
 from rulewright.language.nodes import Map, Node, Text, items, map_at, section, text_at
 from rulewright.language.primitives import CAST, Assign, Branch, Mark
+from rulewright.language.problems import Fault
 
 from .checks.names import check_name
 from .declarations import is_true, read_fields
-from .loading.feature_nodes import spelt_out
+from .loading.feature_nodes import Redefaulted, spelt_out
 from .lowering import captions
 from .lowering.characters import watching_out
 from .lowering.formulas import Lowered
 from .scope import Context, Scope
 from .verbs.assignment import set_part
+
+_Declared = tuple[Field, tuple[str, ...]]
+"""A feature's field, and the events that refill it."""
 
 
 def declare_features(context: Context) -> None:
@@ -31,15 +36,12 @@ def declare_features(context: Context) -> None:
     if rules.refills:
         rules.conditions[REFILLS] = _condition(REFILLS, "refills", "", _full(rules.sheet, rules.refills))
     context.features = spelt_out(program.tree, context.report)
-    known: dict[int, Field] = {}
+    known: dict[int, _Declared] = {}
     for name, node in context.features.items():
         check_name(name, context.report)
         context.damaged |= node.damaged
-        fields, refills = (
-            _fields(context, section(node, "fields"), known),
-            _refills(context, section(node, "fields")),
-        )
-        for key in (key for key in section(node, "fields") if key in (*OWN_KEYS, "self")):
+        fields, refills = _fields(context, section(node, "fields"), known)
+        for key in (key for key in section(node, "fields") if key in OWN_KEYS or key == "self"):
             context.report.error(key, "bad-name", f"{key} already has a meaning in a feature", "choose another name")
         label, description = (str(node.get(key, "")).strip() for key in ("label", "description"))
         played_as = f"{name} (feature)" if name in rules.conditions else str(name)
@@ -55,11 +57,27 @@ def declare_features(context: Context) -> None:
             rules.modified.setdefault(field, set()).add(str(key))
 
 
-def _fields(context: Context, declared: Map, known: dict[int, Field]) -> dict[str, Field]:
-    """Those that a feature takes from one that it is like have been read already."""
-    new = map_at(declared.place, {name: node for name, node in declared.items() if id(node) not in known})
-    known |= {id(new[name]): field for name, field in read_fields(context, new, True).items()}
-    return {str(name): known[id(node)] for name, node in declared.items()}
+def _fields(
+    context: Context, declared: Map, known: dict[int, _Declared]
+) -> tuple[dict[str, Field], dict[str, tuple[str, ...]]]:
+    """With the events that refill them."""
+    found = {str(name): known.get(id(node)) or _field(context, name, node, known) for name, node in declared.items()}
+    return {name: each[0] for name, each in found.items()}, {name: each[1] for name, each in found.items() if each[1]}
+
+
+def _field(context: Context, name: Text, node: Node, known: dict[int, _Declared]) -> _Declared:
+    """One that a feature takes from another is read only once, whatever default it is given."""
+    if isinstance(node, Redefaulted) and id(node.original) in known:
+        field, events = known[id(node.original)]
+        try:
+            field = field._replace(default=read(node["default"], field.type))
+        except Fault as fault:
+            context.report.fault(node["default"], fault.about(name))
+    else:
+        alone = map_at(name.place, {name: node})
+        field, events = read_fields(context, alone, True)[name], _refills(context, alone).get(name, ())
+    known[id(node)] = field, events
+    return field, events
 
 
 def _condition(name: str, label: str, description: str, fields: dict[str, Field]) -> Condition:

@@ -16,14 +16,16 @@ from rulewright.language.expressions.evaluation import Expression, call, constan
 from rulewright.language.fields import ANY, NUMBER, TEXT, Field, Type
 from rulewright.language.inputs import read_number
 from rulewright.language.keys import KeyIndex, Span
+from rulewright.language.later import LaterEntries
 from rulewright.language.nodes import Map, Node, Seq, Text, items, map_at, section, text_at
 from rulewright.language.primitives import Assign, Block, Branch, Mark, Routine, walk
 from rulewright.language.problems import Fault, counted, listed, quoted, suggest
 from rulewright.language.reach import is_percentile, table_reach, table_results
-from rulewright.language.values import Value, as_text
+from rulewright.language.values import Record, Value, as_text
 
 from .declarations import read_fields
 from .scope import Context, Scope
+from .waiting import can_wait, when_needed
 
 _RESERVED = ("key", "column", "steps")
 
@@ -104,6 +106,22 @@ def _is_cut_number(before: Node | None, after: Node) -> bool:
 
 def compile_table(context: Context, table: Table) -> set[str]:
     """Returns the names that it reads."""
+    if table.name not in context.row_types or not can_wait(context, table.node):
+        return _compile(context, table)
+
+    def compile_it() -> dict[str, Record]:
+        _compile(context, table)
+        return _catalogued(context, table)
+
+    cells, catalogue = when_needed(context, table.node, compile_it), context.row_types[table.name].table
+    assert catalogue
+    catalogue.cells = LaterEntries(cells)
+    for routine in (table.roller, table.finder, table.drawer):
+        routine.compile_later(cells)
+    return set()
+
+
+def _compile(context: Context, table: Table) -> set[str]:
     rolling = Scope(context, table.roller)
     if table.roll is not None:
         rolling.mark("roll", "roll", table.roll)
@@ -245,7 +263,11 @@ def check_plain_reads(context: Context) -> None:
     tables = context.program.tables
     uses = [(table, where, "row() reads", "use a lookup step") for table, where in context.plain_reads]
     hint = "give a column of dice the type dice, and work the rest out in a procedure"
-    uses += [(tables[name], name, "row_of takes", hint) for name in context.row_types]
+    uses += [
+        (tables[name], name, "row_of takes", hint)
+        for name in context.row_types
+        if not can_wait(context, tables[name].node)
+    ]
     plain = {table: _is_plain(table) for table in {use[0] for use in uses}}
     for table, where, user, hint in uses:
         if not plain[table] and not table.finder.damaged:
@@ -258,12 +280,19 @@ def fill_catalogues(context: Context) -> None:
         assert found.table
         table = context.program.tables[found.table.name]
         context.program.catalogues[table.name] = found.table
-        for row in table.rows:
-            try:
-                with Budget(context.program.limits):
-                    found.table.cells[str(row.key)] = plain_row(table, row.key)
-            except Fault as fault:
-                context.report.fault(row.origin, fault.about(f"in {row.label},"))
+        if not isinstance(found.table.cells, LaterEntries):
+            found.table.cells = _catalogued(context, table)
+
+
+def _catalogued(context: Context, table: Table) -> dict[str, Record]:
+    cells = {}
+    for row in table.rows:
+        try:
+            with Budget(context.program.limits):
+                cells[str(row.key)] = plain_row(table, row.key)
+        except Fault as fault:
+            context.report.fault(row.origin, fault.about(f"in {row.label},"))
+    return cells
 
 
 def _is_plain(table: Table) -> bool:

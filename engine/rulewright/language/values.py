@@ -77,7 +77,7 @@ class Catalogue:
         self.name = name
         self.labels = labels
         self.columns = columns
-        self.cells: dict[str, Record] = {}
+        self.cells: Mapping[str, Record] = {}
         self.by_spelling = {folded(name): key for key, label in labels.items() for name in (label, key)}
 
 

@@ -290,5 +290,7 @@ def _table(program: Program, table: Table) -> TableDescription:
         "inputs": _fields(program, inputs),
         "columns": _fields(program, table.columns),
         "rows": [row.label for row in table.rows],
-        "cells": to_json(catalogue.cells, exact=True) if (catalogue := program.catalogues.get(table.name)) else {},
+        "cells": to_json(dict(catalogue.cells), exact=True)
+        if (catalogue := program.catalogues.get(table.name))
+        else {},
     }

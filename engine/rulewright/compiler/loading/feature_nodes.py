@@ -2,13 +2,31 @@
 
 from typing import Any
 
-from rulewright.language.nodes import Map, Report, Text, items, map_at, section, seq_at, text_at
+from rulewright.language.nodes import Map, Node, Report, Text, items, map_at, section, seq_at, text_at
 from rulewright.language.problems import quoted, suggest
 
 _INHERITED = ("fields", "modifiers", "triggers", "action")
 
 
+class Redefaulted(Map):
+    """A field that `with` has given a new default."""
+
+    def __init__(self, original: Map | Text, key: Text, default: Node) -> None:
+        super().__init__(original if isinstance(original, Map) else {text_at("type", key.place): original})
+        self.place, self.original = original.place, original
+        self.pop("default_from", None)
+        self[text_at("default", key.place)] = default
+
+
 def spelt_out(tree: Map, report: Report) -> Map:
+    """Of a tree whose house rules have all been laid on. It is worked out once, and kept with the tree."""
+    if "features" not in vars(tree):
+        vars(tree)["features"] = _spelt_out(tree, report)
+    features: Map = vars(tree)["features"]
+    return features
+
+
+def _spelt_out(tree: Map, report: Report) -> Map:
     written = section(tree, "features")
     done = map_at(written.place)
 
@@ -46,18 +64,16 @@ def _laid(parent: Map, own: Map, name: str, report: Report) -> Map:
     whole = map_at(own.place, own)
     whole.damaged = own.damaged or parent.damaged
     for part in (part for part in _INHERITED if part in parent or part in own):
-        if part == "action" and part not in own:  # it may still be text, which a copy would have to read
+        if part != "fields" and part not in own:  # it may still be text, which a copy would have to read
             whole[parent.key(part)] = parent[part]
-            continue
-        place = section(own if part in own else parent, part).place
-        whole[text_at(part, place)] = map_at(place, {**section(parent, part), **section(own, part)})
+        elif part == "fields" or part in parent:
+            place = section(own if part in own else parent, part).place
+            whole[text_at(part, place)] = map_at(place, {**section(parent, part), **section(own, part)})
     whole[text_at("changes", own.place)] = seq_at(own.place, [*items(parent, "changes"), *items(own, "changes")])
     fields = section(whole, "fields")
     for key, value in section(own, "with").items():
         if key in fields:
-            form = fields[key] if isinstance(fields[key], Map) else {text_at("type", key.place): fields[key]}
-            kept = {each: form[each] for each in form if each != "default_from"}
-            fields[key] = map_at(fields[key].place, {**kept, text_at("default", key.place): value})
+            fields[key] = Redefaulted(fields[key], key, value)
         elif not whole.damaged:
             report.error(key, "unknown-field", f"{name} has no field {quoted(key)}", suggest(key, fields))
     return whole

@@ -19,7 +19,7 @@ from rulewright.language.nodes import (
     seq_at,
     text_at,
 )
-from rulewright.language.problems import Fault, Problem, quoted, suggest
+from rulewright.language.problems import Fault, quoted, suggest
 from rulewright.language.reach import is_percentile, table_reach
 
 from .changes import Changes
@@ -92,23 +92,6 @@ def _put_out(tree: Map) -> None:
         for key in ("out_when", "defeated_when"):
             if isinstance(old := tree.get(key), Text) and test not in old.split(" or "):
                 tree[key] = text_at(f"({old}) or {test}" if " if " in old else f"{old} or {test}", old.place)
-
-
-def traced_to_removals(problems: list[Problem], layers: list[Layer]) -> list[Problem]:
-    """Where a base still names a row that a house rule removes, the house rule is the file to mend."""
-    tables = ((layer, table) for layer in layers for table in section(layer.tree, "tables").values())
-    removals: list[tuple[Layer, Text]] = [
-        (layer, key) for layer, table in tables if isinstance(table, Map) for key in items(table, "remove")
-    ]
-
-    def traced(problem: Problem) -> Problem:
-        for layer, key in removals:
-            if quoted(key) in problem.message and problem.file in (each.name for each in layer.inherited):
-                message = f"{problem.file}:{problem.line} still uses the row {quoted(key)}"
-                return key.place.problem("row-in-use", message, "keep the row, or also change what uses it")
-        return problem
-
-    return list(map(traced, problems))
 
 
 def _retire(combined: Map, name: str, old: Node) -> None:
@@ -257,6 +240,8 @@ class _Merger:
         if key in _ADDED_TO:
             for name, value in section(new, key).items():
                 self.put(_open(old, key), name, value, f"{quoted(name)} in the {key} of {owner}")
+        elif key == "examples" and isinstance(old.get(key), Deferred) and isinstance(new[key], Deferred):
+            old[key].afterwards.append(lambda examples: examples.extend(new[key]))
         elif key == "examples":
             old[key] = seq_at(key.place, [*items(old, key), *items(new, key)])
         elif key in ("description", "name"):

@@ -14,6 +14,7 @@ from .deferred import read_deferring
 from .shared_fields import spell_out_fields
 from .stock_files import keep_stock_file
 from .text_files import decode, read_bytes
+from .trusted import read_trusted
 from .validation import validate
 from .yaml_tree import read_tree, source_of
 
@@ -103,9 +104,12 @@ class Reader:
         if path and shipped.bundled_name(path) in self.renamed:
             source = Source(source.name, self.renamed[source.name])
         self.sources.append(source)
-        # A ruleset that is made of parts is long, and this is one of them or their base.
-        source.may_wait = is_validated and not shipped.part_paths().keys().isdisjoint(self._open.values())
-        tree = (read_deferring if source.may_wait else read_tree)(source, self.limits, self.report)
+        if not is_validated or self.renamed:
+            tree = read_tree(source, self.limits, self.report)
+        elif shipped.part_paths().keys().isdisjoint(self._open.values()):
+            tree = read_trusted(source, source.text)
+        else:  # a ruleset that is made of parts is long, and this is one of them or their base
+            source.may_wait, tree = True, read_deferring(source)
         if not isinstance(tree, Map):
             if tree is not None:
                 self.report.error(

@@ -17,9 +17,10 @@ from rulewright.language.nodes import Place, Report, Source
 from rulewright.language.problems import Error, Fault, Problem, quoted, suggest
 
 from . import shipped
-from .deferred import stop_waiting_if_disturbed
+from .blame import traced_to_house_rules
+from .foundations import are_disturbed
 from .garbage import collection_paused
-from .house_rules import combine, traced_to_removals
+from .house_rules import combine
 from .layers import Layer, Reader, Snapshot, find_bundled, stack_parts
 from .namesakes import namesakes, renamed
 from .yaml_tree import source_of
@@ -78,8 +79,12 @@ def load_file(
     *,
     check_example: ExampleCheck | None,
     observer: Observer | None = None,
+    whole: bool = False,
 ) -> Loaded:
-    """A string is a bundled id if there is one of that name, and otherwise a path. `a+b` or a tuple is a stack."""
+    """A string is a bundled id if there is one of that name, and otherwise a path. `a+b` or a tuple is a stack.
+
+    With `whole`, all of a long bundled base is compiled under a house rule, so that no problem can come up later.
+    """
     if isinstance(ruleset, str):
         parts = stack_parts(ruleset, Path())
     elif isinstance(ruleset, os.PathLike):
@@ -89,7 +94,7 @@ def load_file(
     files = [_find(part, not isinstance(ruleset, os.PathLike), bool(snapshot)) for part in parts]
     folder = None if root is None else Path(os.path.realpath(root))
     stack = tuple(_File(path, name, folder or path.parent) for path, name in files)
-    return _load(stack, limits, check_example, snapshot, observer)
+    return _load(stack, limits, check_example, snapshot, observer, whole)
 
 
 def stacked(base: Loaded, other: Loaded) -> Loaded:
@@ -116,11 +121,17 @@ def _neighbours(name: str) -> list[str]:
 
 
 def load_text(
-    text: str, name: str, limits: Limits, *, check_example: ExampleCheck | None, observer: Observer | None = None
+    text: str,
+    name: str,
+    limits: Limits,
+    *,
+    check_example: ExampleCheck | None,
+    observer: Observer | None = None,
+    whole: bool = False,
 ) -> Loaded:
     if not isinstance(text, str):
         raise Error("a ruleset's source must be text")
-    return _load((_Text(text, name),), limits, check_example, None, observer)
+    return _load((_Text(text, name),), limits, check_example, None, observer, whole)
 
 
 def _read(stack: Stack, reader: Reader) -> None:
@@ -136,6 +147,7 @@ def _load(
     check_example: ExampleCheck | None,
     snapshot: Snapshot | None,
     observer: Observer | None = None,
+    whole: bool = False,
 ) -> Loaded:
     report = Report()
     reader, program = Reader(None, limits, report, snapshot), None
@@ -148,7 +160,9 @@ def _load(
                 for clash in clashes:
                     clash.warn(report)
             if reader.complete:
-                stop_waiting_if_disturbed([layer.tree for layer in reader.layers])
+                if (whole and not reader.all_validated) or are_disturbed([each.tree for each in reader.layers]):
+                    for source in reader.sources:
+                        source.may_wait = False
                 digest = hashlib.sha256("\0".join(source.text for source in reader.sources).encode()).hexdigest()
                 program = Program(combine(reader.layers, report), reader.sources, limits, digest[:32])
                 program.system = str(reader.layers[0].tree.get("id", ""))
@@ -166,5 +180,5 @@ def _load(
             fault.code, fault.message, fault.hint
         )
         return Loaded(None, [problem, *report.problems], reader.paths, reader.snapshot, stack, limits)
-    problems = traced_to_removals(report.problems, reader.layers) if report.failed else report.problems
+    problems = traced_to_house_rules(report.problems, reader.layers) if report.failed else report.problems
     return Loaded(None if report.failed else program, problems, reader.paths, reader.snapshot, stack, limits)

@@ -18,7 +18,7 @@ from rulewright.language.problems import Fault, failure, quoted
 from . import yaml_slips
 from .text_files import decode, read_bytes, tidy
 
-_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _SURROGATE_PAIR = re.compile(r"\\\\|\\u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w", re.ASCII)
 
 
@@ -28,7 +28,7 @@ def read_tree(source: Source, limits: Limits, report: Report) -> Node | None:
     try:
         if len(source.text) > limits.file_bytes:
             report.fault(text_at("", Place(source)), exceeded(limits, "file_bytes"))
-        for event in yaml.parse(source.text, _LOADER):
+        for event in yaml.parse(source.text, LOADER):
             builder.take(event)
     except (yaml.YAMLError, UnicodeError) as error:
         yaml_slips.report_syntax(source, error, report)

@@ -13,6 +13,8 @@ from rulewright.language.primitives import Ask, Assign, Say
 
 from .registry import verb
 
+_OF_A_FIELD = ("type", "one_of", "row_of", "min", "max", "of", "fields", "optional", "simple")
+
 
 @verb("say")
 def lower_say(scope: Scope, step: Map) -> None:
@@ -23,7 +25,7 @@ def lower_say(scope: Scope, step: Map) -> None:
 def lower_ask(scope: Scope, step: Map) -> None:
     name = step["as"]
     check_name(name, scope.report)
-    form = {key: step[key] for key in ("type", "one_of", "min", "max", "of", "fields", "optional") if key in step}
+    form = {key: step[key] for key in _OF_A_FIELD if key in step}
     wanted = question_type(scope.context, map_at(step.place, form), step.get("choices"))
     if wanted.holds_characters:
         scope.cast()

@@ -60,11 +60,11 @@ class TestReport(TypedDict):
 def _load_all(paths: Sequence[str], root: str | None, changed: bool) -> Iterator[tuple[str, Loaded]]:
     if changed:
         files = {Path(path).resolve() for path in paths}
-        near = ((str(each), load_file(each, root, DEFAULT_LIMITS)) for each in rulesets_near(paths))
+        near = ((str(each), load_file(each, root, DEFAULT_LIMITS, whole=True)) for each in rulesets_near(paths))
         yield from ((path, loaded) for path, loaded in near if not files.isdisjoint(loaded.paths))
         return
     for path, folder in dict.fromkeys(ruleset_files(paths)):
-        yield path, load_file(Path(path) if folder else path, root or folder, DEFAULT_LIMITS)
+        yield path, load_file(Path(path) if folder else path, root or folder, DEFAULT_LIMITS, whole=True)
 
 
 @click.command()
