@@ -1,7 +1,8 @@
 """A fight's odds as tables, for a terminal, a page or a spreadsheet."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import compress, groupby
+from itertools import compress
 from statistics import fmean
 from typing import NamedTuple
 
@@ -12,8 +13,8 @@ from rulewright.analysis.fights.studies import Found, Study
 from rulewright.language.values import as_text, to_json
 
 from .escaping import csv_text
-from .fight_words import decimals_of, heading_of, outcomes, percent, succeeds, with_interval, with_margin
-from .heat_maps import HeatMap, heat_map
+from .fight_words import decimals_of, outcomes, percent, succeeds, with_interval, with_margin
+from .heat_maps import HeatMap, heading_of, heat_map
 
 _DOINGS = ("deals", "takes", "heals", "falls", "out for good")
 
@@ -72,17 +73,20 @@ def heat_maps(study: Study) -> list[HeatMap]:
     for at, label in enumerate(study.rulesets):
         chances = [case.odds[at].wins.get(side, 0.0) for case in cases]
         title = f"The chance that {succeeds(study)}" + f" ({label})" * (len(study.rulesets) > 1)
-        names, places = list(map(heading_of, study.varied)), [case.values for case in cases]
-        maps.append(heat_map(title, names, places, list(map(percent, chances)), chances))
+        maps.append(
+            heat_map(title, study.varied, [case.values for case in cases], list(map(percent, chances)), chances)
+        )
     return maps
 
 
 def groups(odds: FightOdds) -> dict[str, list[str]]:
-    """Copies together, by what to call them."""
+    """Copies together, by what to call them. Those who were out for good before it began are not among them."""
     found: dict[str, list[str]] = {}
     for side, members in odds.sides.items():
-        for name, copies in groupby(sorted(members, key=lambda each: list(map(stem, members)).index(stem(each))), stem):
-            names = list(copies)
+        copies = defaultdict(list)
+        for name in (each for each in members if each not in odds.already_gone):
+            copies[stem(name)].append(name)
+        for name, names in copies.items():
             label = f"each {name} ({len(names)})" if len(names) > 1 else names[0]
             found[f"{label} of the {side}" if label in found else label] = names
     return found
@@ -90,7 +94,7 @@ def groups(odds: FightOdds) -> dict[str, list[str]]:
 
 def who_did_what(every: Sequence[FightOdds]) -> Table | None:
     """Of two sets of odds, each cell has both figures. Where whoever falls is out for good, one column says so."""
-    every = [odds for odds in every if odds.characters]
+    every = [odds for odds in every if odds.characters and groups(odds)]
     if not every:
         return None
     has_health = every[0].doings.has_health

@@ -88,11 +88,6 @@ def outcomes(study: Study) -> dict[str, list[float]]:
     return found | {name: chances for name, chances in others.items() if max(chances, default=0) > 1e-10}
 
 
-def heading_of(name: str) -> str:
-    """What is varied, as it was typed."""
-    return f"{name}=" if name.endswith(("+", "-")) else name
-
-
 def in_words(name: str) -> str:
     """What is varied, as it stands in a sentence."""
     if name.endswith(("+", "-")):

@@ -136,24 +136,31 @@ def _lead(odds: Found, side: str) -> float:
     return (odds.wins.get(side, 0.0) - best) / sum(odds.wins.values())
 
 
-def _evenness(study: Study) -> Iterator[str]:
-    """Only where numbers are swept: among words, the best and the worst are what matters."""
+def _evenness(study: Study) -> list[str]:
+    """Only where several numbers are swept: among words, the best and the worst are what matters."""
+    if not _is_of_numbers(study) or len(study.cases) < 3:
+        return []
+    found = {label: words for at, label in enumerate(study.rulesets) if (words := _where_even(study, at))}
+    if len(found) == len(study.rulesets) and len(same := set(found.values())) == 1:
+        return [f"{'It' if len(found) == 1 else 'Either way it'} {same.pop()}."]
+    starts = {label: "As it is," if label == "as it is" else f"With {label}" for label in found}
+    return [f"{starts[label]} it {words}." for label, words in found.items()]
+
+
+def _where_even(study: Study, at: int) -> str | None:
     side = next(iter(study.sides))
-    for at, label in enumerate(study.rulesets) if _is_of_numbers(study) and len(study.cases) > 2 else ():
-        cases = [case for case in study.cases if study.is_day or sum(case.odds[at].wins.values()) > 0]
-        leads = [_lead(case.odds[at], side) for case in cases]
-        start = "It" if len(study.rulesets) == 1 else "As it is, it" if label == "as it is" else f"Under {label} it"
-        if len(leads) < 2 or max(leads) - min(leads) < 1e-9:
-            continue
-        nearest = min(range(len(leads)), key=lambda number: abs(leads[number]))
-        tips = [pair for pair in pairwise(range(len(leads))) if leads[pair[0]] * leads[pair[1]] < 0]
-        if abs(leads[nearest]) <= _NEARLY_EVEN or (tips and study.across):
-            yield f"{start} is most even with {setting(study, cases[nearest])}."
-        elif tips:
-            yield f"{start} tips between {' and '.join(cases[each].values[0] for each in tips[0])}."
-        else:
-            leaning = "with" if leads[0] > 0 else "against"
-            yield f"{start} is never even in this range: the odds are always {leaning} {named(side, study.sides)}."
+    cases = [case for case in study.cases if study.is_day or sum(case.odds[at].wins.values()) > 0]
+    leads = [_lead(case.odds[at], side) for case in cases]
+    if len(leads) < 2 or max(leads) - min(leads) < 1e-9:
+        return None
+    nearest = min(range(len(leads)), key=lambda number: abs(leads[number]))
+    tips = [pair for pair in pairwise(range(len(leads))) if leads[pair[0]] * leads[pair[1]] < 0]
+    if abs(leads[nearest]) <= _NEARLY_EVEN or (tips and study.across):
+        return f"is most even with {setting(study, cases[nearest])}"
+    if tips:
+        return f"tips between {' and '.join(cases[each].values[0] for each in tips[0])}"
+    leaning = "with" if leads[0] > 0 else "against"
+    return f"is never even in this range: the odds are always {leaning} {named(side, study.sides)}"
 
 
 def _length(odds: FightOdds) -> str:

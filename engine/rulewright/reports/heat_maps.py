@@ -26,6 +26,11 @@ class HeatMap(NamedTuple):
         return f"{self.title}, by {self.down} (down) and {self.across} (across)", [self.down, *self.columns], rows
 
 
+def heading_of(name: str) -> str:
+    """What is varied, as it was typed."""
+    return f"{name}=" if name.endswith(("+", "-")) else name
+
+
 def heat_map(
     title: str, names: Sequence[str], places: Sequence[Sequence[str]], figures: Sequence[str], shares: Sequence[float]
 ) -> HeatMap:
@@ -33,4 +38,4 @@ def heat_map(
     found = dict(zip(map(tuple, places), zip(figures, shares, strict=True), strict=True))
     rows, columns = (list(dict.fromkeys(each)) for each in zip(*places, strict=True))
     cells = [[found[row, column] for column in columns] for row in rows]
-    return HeatMap(title, names[0], names[1], rows, columns, cells)
+    return HeatMap(title, heading_of(names[0]), heading_of(names[1]), rows, columns, cells)

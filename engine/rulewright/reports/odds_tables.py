@@ -20,7 +20,7 @@ from .figures import (
     summary_of_change,
     title_of,
 )
-from .heat_maps import HeatMap, heat_map
+from .heat_maps import HeatMap, heading_of, heat_map
 
 _BAR_WIDTH = 30
 
@@ -127,7 +127,7 @@ def _grids(cases: Sequence[Case], varied: Sequence[str], name: str) -> list[Grid
 
 
 def _sweep(cases: Sequence[Case], names: Sequence[str], name: str) -> Grid:
-    varied = " and ".join(names)
+    varied = " and ".join(map(heading_of, names))
     title, (what, figures) = title_of(cases[0].sides, name), sweep_figures(cases, name)
     labels = [side.label or what for side in cases[0].sides]
     if not what:

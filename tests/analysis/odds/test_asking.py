@@ -32,6 +32,7 @@ def test_one_equals_sign_gets_a_hint_of_two(folder):
 
 def test_two_sweeps_make_a_grid(folder):
     (folder / "r.yaml").write_text(source(BLOW))
+    assert "to add to it, write armour+=0,1" in cli("odds r.yaml blow --of harm --vary armour=+0,+1").err
     line = "odds r.yaml blow --of harm --vary armour=0..2:2 --vary weapon+=0,1"
     found = [(e["value"], e["across"], e["outputs"]["harm"]["mean"]) for e in cli(f"{line} --json").json["results"]]
     assert found == [(0, 0, 2.5), (0, 1, 3.5), (2, 0, 0.75), (2, 1, 1.5)]

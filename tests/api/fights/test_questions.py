@@ -1,7 +1,9 @@
 """The report, targets, days, habits and advice, against sums by hand and brute force."""
 
+import re
 import xml.etree.ElementTree as xml
 from collections import Counter
+from unittest.mock import patch
 
 import pytest
 import yaml
@@ -10,6 +12,7 @@ import rulewright
 from asking import SPAR, duel, endings, near, spar, wins
 from helpers import FIXTURES, cli, fails, source
 from rulewright import advise, study_fight
+from rulewright.analysis.fights.javascript.translation import Translation
 from rulewright.analysis.fights.simulator import Simulator
 from rulewright.frontends.server.service import Service
 from rulewright.reports.advice import table
@@ -87,12 +90,46 @@ def test_the_report_of_a_duel_agrees_with_brute_force():
 
 
 @pytest.mark.parametrize(
-    "name", ["only-war-ambush", "wfrp-highway", "soak-lair", "torg-rooftop", "fifth-edition-crypt"]
+    "name", ["only-war-ambush", "wfrp-highway", "soak-lair", "torg-rooftop", "shapers-vault", "fifth-edition-dragon"]
 )
 def test_harm_dealt_adds_up_to_harm_taken(name):
     odds = study_fight(name, runs=30, seed=1).all_odds[0].to_json()
     dealt, taken = (sum(each[key] for each in odds["characters"].values()) for key in ("dealt", "taken"))
     assert dealt > 0 and dealt + odds["uncredited"] == pytest.approx(taken)
+
+
+def test_the_report_says_who_is_lost_for_good_and_not_who_is_merely_down():
+    """The orc fells Ada, who may be saved afterwards, and then Bo fells the orc. Cy was lost before."""
+    rules = spar(VENOM.replace("[{if: who.hp <= 0,", "[{if: who.hp == 0 and 1d4 == 1,"))
+    heroes = {"Ada": {"hp": 1}, "Cy": {"hp": -2}, "Bo": {}}
+    fight = {"ruleset": rules, "sides": {"heroes": heroes, "orcs": {"Orc": {"hp": 3}}}}
+    study = study_fight(fight, runs=2000, seed=1)
+    found, odds = study.to_json(), study.all_odds[0]
+    assert odds.out["Ada"] == 1 and odds.loses_anyone["heroes"] == near(1 / 4)
+    gone, (_, doings) = f"{odds.loses_anyone['heroes']:.0%}", found["tables"]
+    assert doings["header"][-2:] == ["falls", "out for good"]
+    assert [(row[0], *row[-2:]) for row in doings["rows"][:2]] == [("Ada", "100%", gone), ("Bo", "0%", "0%")]
+    assert f"The heroes lose someone else for good in {gone} of fights." in found["summary"]
+
+
+@pytest.mark.parametrize("name", ["fifth-edition-dragon", "wfrp-highway"])
+def test_the_report_fits_a_terminal_and_shows_no_bare_ids(name):
+    printed = cli(f"fight {name} --runs 40 --seed 1").out
+    assert max(map(len, printed.splitlines())) <= 110 and "Asked in an average fight: " in printed
+    assert "_" not in re.sub(r"\(\w+=\w+\)", "", printed)
+
+
+@pytest.mark.parametrize(
+    ("asked", "words"),
+    [
+        ({"vary": "Orc.hp=1..3"}, "It is most even with Orc's hp at 2."),
+        ({"vary": "Orc.hp=1,5,9"}, "It tips between 1 and 5."),
+        ({"vary": "Orc.hp=5..7", "versus": "Ada.luck=1"}, "Either way it is never even in this range"),
+        ({"vary": "Orc.hp=2,12"}, "runs from 59.3%, with Orc's hp at 2, to <0.1% with 12."),
+    ],
+)
+def test_a_sweep_is_summed_up(asked, words):
+    assert words in study_fight(duel(), exact=True, **asked).to_json()["headline"]
 
 
 def test_a_side_is_added_up():
@@ -326,6 +363,7 @@ FIGHT = "  - sides: {orcs: {Orc: {}}}\n"
         (None, "--vary Orc.hp=1..9:0", "step"),
         (None, "--vary Orc.hp=1..2 --vary Ada.hp=1..2 --vary edge=0,1", "at most two"),
         (None, "--vary Orc.hp=1..2 --vary orc.hp=3..4", "varied twice"),
+        (None, "--vary Orc.hp=1,2 --vary Ada.hp=1,1,2", "the same value twice"),
         (None, "--vary Orc.hp=1..30 --vary Ada.hp=1..30", "at most 400 cells, and this has 900"),
         (None, "--vary Orc.hp=1..999999999", "at most 200 values"),
         (None, "--vary Orc.hp=1,2,lots", "must be"),
@@ -348,6 +386,8 @@ FIGHT = "  - sides: {orcs: {Orc: {}}}\n"
         (None, "--versus flanking=yes", "by its name alone: --versus flanking"),
         (None, "--set Orc.hq=1", 'error: Orc has no sheet field "hq"; '),
         ("sides: {a: {A: {}}, b: {B: {hq: 1}}}", "--set A.hp=1", 'f.yaml:2:29: error: B has no sheet field "hq"'),
+        (DAY + FIGHT, "--set Ada.copies=0", "no one to go through the day"),
+        ("sides: {heroes: {}}\nday: [sides: {a: {A: {}}, b: {B: {}}}]", "", "no one to go through the day"),
         (DAY + FIGHT, "--exact", "never solved"),
     ],
 )
@@ -358,6 +398,28 @@ def test_bad_input_is_refused_before_any_fight_is_played(files, monkeypatch, fig
         files(fight)
     ran = cli(f"fight f.yaml {flags}")
     assert ran.code == 2 and words in ran.err and not ran.out
+
+
+def test_a_comparison_sharpens_on_both_sides_and_ends_as_it_would_have():
+    seen, asked = [], {"versus": "Ada.hp=3", "runs": 400, "seed": 1}
+    found = study_fight(duel(), so_far=lambda study: seen.append([each.runs for each in study.all_odds]), **asked)
+    assert seen == [[30, 30], [100, 100], [300, 300], [400, 400]]
+    assert found.to_json() == study_fight(duel(), **asked).to_json()
+
+
+def test_advice_comes_a_choice_at_a_time_and_can_be_stopped():
+    def stop(advice):
+        raise KeyboardInterrupt([each.label for each in advice.choices])
+
+    encounter = at_the_table({"luck": 1}, {})
+    with pytest.raises(KeyboardInterrupt, match=r"^\['yes'\]$"):
+        advise(encounter, encounter.run("go", dice=[4]), runs=10, so_far=stop)
+
+
+def test_a_grid_translates_the_rules_once():
+    with patch.object(Translation, "__init__", autospec=True, side_effect=Translation.__init__) as translating:
+        study_fight(duel(), vary=["Orc.copies=1..3", "edge=0,1"], versus="heroes.hp+=1", runs=5)
+    assert translating.call_count == 1
 
 
 def test_rows_come_as_they_are_played_and_can_be_stopped(files, monkeypatch):

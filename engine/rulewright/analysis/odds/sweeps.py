@@ -58,6 +58,8 @@ def read_sweeps(vary: object, examples: str = _EXAMPLES) -> list[Sweep]:
     sweeps = [read_sweep(each, examples) for each in written]
     if len(sweeps) == 2 and match_name(sweeps[0].name, [sweeps[1].name]):
         raise Error(f"{sweeps[0].name} is varied twice; give all of its values in one list")
+    for each in (each for each in sweeps if len(sweeps) == 2 and len(set(each.values)) < len(each.values)):
+        raise Error(f"{each.name} has the same value twice in {quoted(each.written)}; in a grid, give each once")
     if (size := prod(len(each.values) for each in sweeps)) > MOST_CELLS:
         raise Error(f"a grid may have at most {MOST_CELLS} cells, and this has {size:,}; take steps, as in 10..100:10")
     return sweeps

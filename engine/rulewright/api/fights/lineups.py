@@ -62,6 +62,9 @@ class Lineup:
             sides.setdefault(match_name(entry.side, sides) or str(entry.side), []).extend(names or [entry.name])
         return sides
 
+    def count(self, fight: int) -> int:
+        return sum(len(names) for entry, names in self._named() if entry.fight in (CARRIED, fight))
+
     def party(self, fight: int) -> dict[str, Any]:
         """Those who are in one fight, as `add_party` takes them."""
         sides: dict[str, dict[str, Any]] = {}
@@ -103,8 +106,7 @@ class Lineup:
         for fight in sorted({self._entries[place].fight for place in places}, reverse=True):
             own = [place for place in places if self._entries[place].fight == fight]
             counts = [1 if (copies := self._entries[place].copies) is None else copies for place in own]
-            everyone = sum(len(names) for entry, names in self._named() if entry.fight in (CARRIED, fight))
-            left = copies_after(change, sum(counts), everyone)
+            left = copies_after(change, sum(counts), self.count(fight))
             changed: list[list[Entry]] = []
             for place, count in zip(own, counts, strict=True):
                 kept = left if place == own[-1] else min(left, count)

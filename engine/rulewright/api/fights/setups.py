@@ -81,6 +81,8 @@ def of_file(file: FightFile, ruleset: Ruleset, other: Program, changes: Sequence
             sides = (match_name(side, lineup.sides) or side for side in party["sides"] if changes)
             return encounter, Start(sides=tuple(dict.fromkeys(sides)))
 
+        if file.fights and not lineup.count(CARRIED):
+            raise Fault("there is no one to go through the day", "put at least one character under the top sides")
         carried, start = peopled(CARRIED)
         if not file.fights:
             fight = Fight(program, history_of(carried).cast, start, terms.rounds, answers, terms.of)

@@ -205,20 +205,30 @@ class _Subject:
         return self.rules.odds(self.procedure, self.inputs, self.options, **question)
 
 
+def _case(subjects: list[_Subject], swept: dict[str, Any], asking: Asking) -> Case:
+    here = [each.changed(swept) for each in subjects]
+    here = [each.without_what_only(other) for each, other in zip(here, reversed(here), strict=True)]
+    value, across, *_ = *swept.values(), None, None
+    return Case(value, [Side(each.label, asking.ask(each.odds)) for each in here], across)
+
+
 def _report(subjects: list[_Subject], vary: tuple[str, ...], asking: Asking) -> None:
     sweeps, cases = read_sweeps(vary, "armour=0..10, armour=0..20:5 or weapon=1d6,1d8"), list[Case]()
     varied = [each.name for each in sweeps]
-    for values in cells(sweeps):
-        here = [each.changed(dict(zip(varied, values, strict=True))) for each in subjects]
-        here = [each.without_what_only(other) for each, other in zip(here, reversed(here), strict=True)]
-        try:
-            sides = [Side(each.label, asking.ask(each.odds)) for each in here]
-            cases.append(Case(values[0] if values else None, sides, *values[1:]))
-        except Error as error:
-            if not cases or error.problems:
-                raise
-            setting = " and ".join(f"{name}={as_text(value)}" for name, value in zip(varied, values, strict=True))
-            raise Error(f"with {setting}: {error.message}", error.code) from None
+    for note in (note for each in sweeps for note in each.notes):
+        complain(f"note: {note}", "yellow")
+    every = cells(sweeps)
+    with progress_bar("Working it out", len(every) if sweeps and not asking.simulate else None) as progress:
+        for values in every:
+            try:
+                cases.append(_case(subjects, dict(zip(varied, values, strict=True)), asking))
+            except Error as error:
+                if not cases or error.problems:
+                    raise
+                setting = " and ".join(f"{name}={as_text(value)}" for name, value in zip(varied, values, strict=True))
+                raise Error(f"with {setting}: {error.message}", error.code) from None
+            if progress:
+                progress(len(cases))
     first = subjects[0]
     given = (f"{name}={value}" for name, value in {**first.inputs, **first.options}.items())
     asking.report(cases, " ".join([first.procedure, *given]), varied)
@@ -238,7 +248,7 @@ def odds(
     """Give the exact odds of dice, a procedure or a table."""
     asking = Asking(**flags)
     if asking.given and "=" in words:
-        raise Error('put the whole test in quotes, and write == to compare, as in --given "wounds == 5"')
+        raise Error('put the whole test in quotes, and write == to compare, as in --given "harm == 5"')
     if names_a_ruleset(words):
         inputs = read_pairs(words[2:], inputs_file)
         _report([_Subject("", api.load(words[0], root=root), words[1], inputs, read_pairs(options))], vary, asking)
