@@ -638,7 +638,7 @@ features:
   multiattack:
     label: Multiattack
     like: monster_action
-    description: Several of the monster's other actions, for the price of one.
+    description: Several of the monster's other actions, for the price of one. They go to another foe once the target falls.
     fields:
       attacks:
         type: list
@@ -649,8 +649,13 @@ features:
             times: {type: integer, min: 1, default: 1}
             of: action_names
     action:
-      wise: timely(self, takes) and len(in_range(self)) > 0
+      targets: in_range(self)
+      aim: preferred(self, targets)
+      wise: timely(self, takes)
       steps:
+        - set:
+            self.quarry: self.quarry if self.between_turns else target
+          explain: false
         - for_each: attacks
           as: part
           explain: false
@@ -669,8 +674,8 @@ features:
                 multiattack: {attacks: [{times: 2, of: [Claw]}, {of: [Bite]}]}
                 Claw: {is: attack, damage: 2, inflicts: [{conditions: [grappled], lasts: escape}]}
                 Bite: {is: attack, damage: 5, only_if: [grappled]}
-          party: {Ada: {hp: 20}}
-        then: [{act: multiattack, by: Horror}]
+          party: {Bo: {}, Ada: {hp: 20}}
+        then: [{act: multiattack, by: Horror, to: Ada}]
         dice: [9, 10, 10]
         expect: {Ada.hp: 13, Horror.actions: 0}
 
@@ -681,8 +686,13 @@ features:
       of: {type: action_names, default: []}
       in_vain: {type: flag, refills: turn_start, advanced: true, description: None of them would serve this round.}
     action:
-      wise: timely(self, takes) and not in_vain and len(in_range(self)) > 0
+      targets: in_range(self)
+      aim: preferred(self, targets)
+      wise: timely(self, takes) and not in_vain
       steps:
+        - set:
+            self.quarry: self.quarry if self.between_turns else target
+          explain: false
         - call: use_one_of
           with: {who: self}
         - if: used == 0
