@@ -97,7 +97,7 @@ export class Packer {
 export function libraryOf(project, packages) {
   const isPortable = (/** @type {string} */ path) => !/\.(so|pyd)$/.test(path) || path.includes("wasm32");
   // A package's folder wins over its stand-in, until `packing.py` has done with it and takes it away.
-  const own = Object.entries(readFolder(join(project, "web", "python")));
+  const own = Object.entries(readFolder(join(project, "web", "python"))).filter(([path]) => !path.includes("__init__"));
   return {
     ...Object.fromEntries(Object.entries(readFolder(packages)).filter(([path]) => isPortable(path))),
     ...Object.fromEntries(own.map(([path, bytes]) => [path.replace("stand_ins/", ""), bytes])),

@@ -50,6 +50,7 @@ export class Engines {
   #failure = null;
   /** One that would not start beside the others is not tried again while they last. */
   #canGrow = true;
+  #hasStarted = false;
   #address;
   #rulesets;
   #onStarting;
@@ -138,7 +139,7 @@ export class Engines {
     if ("starting" in message) return this.#onStarting(message.starting);
     if ("progress" in message) return engine.job?.onProgress?.(message.progress);
     if ("failure" in message) return this.#lose(engine, new EngineError(message.failure, message.cause));
-    if ("ready" in message) engine.isReady = true;
+    if ("ready" in message) engine.isReady = this.#hasStarted = true;
     if ("status" in message) this.#takeJob(engine)?.resolve(message);
     this.#shareOut();
   }
@@ -177,7 +178,8 @@ export class Engines {
 
   /** @param {EngineError} error */
   #giveUp(error) {
-    this.#failure = error;
+    // Once one has run, the next request may try again, as when the network is back.
+    if (!this.#hasStarted || error.code === "closed") this.#failure = error;
     for (const engine of this.#engines.splice(0)) {
       engine.thread.end();
       this.#takeJob(engine)?.reject(error);

@@ -4,6 +4,7 @@ import re
 import subprocess
 import sys
 
+import openpyxl
 import pytest
 from playwright.sync_api import expect
 
@@ -15,7 +16,7 @@ pytestmark = needs_build
 
 DRAFT = HEAD + "extends: torg\n"
 KEPT = "rulewright.draft.kept"
-OWN = "format: 1\nid: marsh\nname: Règles of the Marsh\ntables:\n  finds: {file: finds.csv}\n"
+OWN = "format: 1\nid: marsh\nname: Règles of the Marsh\ntables:\n  finds: {file: finds.csv}\n  fogs: {file: fogs.xlsx}\n"
 
 
 @pytest.fixture
@@ -86,6 +87,10 @@ def test_a_gms_own_site_takes_over_from_an_older_one_and_keeps_the_drafts(device
     rules.mkdir()
     (rules / "marsh.yaml").write_text(OWN, "utf-8")
     (rules / "finds.csv").write_text("d2,Find\n1,Peat\n2,A witch’s comb\n", "cp1252")
+    book = openpyxl.Workbook()
+    for row in (["d2", "Fog"], [1, "Thin"], [2, "Thick"]):
+        book.active.append(row)
+    book.save(rules / "fogs.xlsx")
     (rules / "plot.yaml").write_text("villain: the miller\n")
     run("node", WEB / "build.js", "--rulesets", rules, "--out", tmp_path / "newer", cwd=WEB)
     assert "plot" not in (tmp_path / "newer" / "page" / "state" / "own-rulesets.js").read_text().partition("listing")[0]
@@ -149,6 +154,8 @@ def test_a_worker_that_dies_fails_its_work_in_words_and_is_replaced(page):
     # It ends without a word as the work reaches it, as when the browser takes its memory back.
     page.workers[0].evaluate("() => { self.postMessage = () => self.close() }")
     assert "engine stopped" in ask(page, "v1/roll", {"expression": "1d6"})
+    page.context.route("**/worker.js", lambda route: route.abort(), times=1)
+    assert "could not be downloaded" in ask(page, "v1/roll", {"expression": "1d6"})
     assert (rolls(page), has_draft(page)) == (True, True)
 
 
