@@ -6,12 +6,14 @@ import re
 import shutil
 import sys
 import zipfile
+from collections.abc import Iterator
 from pathlib import Path
 
 import parsed_yaml
 
+from rulewright.compiler.loading import shipped
+from rulewright.compiler.loading.deferred import _carved
 from rulewright.compiler.loading.text_files import decode
-from rulewright.compiler.loading.yaml_tree import source_of
 from rulewright.frontends.server import manual
 from rulewright.frontends.server.library import Library
 from rulewright.frontends.server.openapi import Document
@@ -103,13 +105,23 @@ def _check_imports() -> None:
                 raise ImportError(f"{file.relative_to(PACKAGES)} imports {path}, which the build leaves out")
 
 
+def _bundled_texts() -> Iterator[str]:
+    """As the loader parses them: whole, or in pieces for a ruleset that is made of parts, and for its base."""
+    parts = [each.read_text("utf-8") for each in shipped.part_paths().values()]
+    bases = {name for each in parts for name in re.findall(r"(?m)^extends: \[?([\w-]+)", each)}
+    whole = {name: path.read_text("utf-8") for name, path in shipped.bundled_paths().items()}
+    yield from whole.values()
+    for text in [*parts, *(each for name, each in whole.items() if name in bases)]:
+        outline, blocks = _carved(text)
+        yield from (outline, *(block for _, _, block in blocks))
+
+
 def compile_everything(reads_workbooks: bool) -> tuple[str, str]:
     """Leaves only bytecode and data, since compiling what is imported would take most of every start.
 
     Gives the zip of the standard library, and the folder of the packages.
     """
-    for file in sorted((PACKAGES / "rulewright" / "rulesets").rglob("*.yaml")):
-        parsed_yaml.record(source_of("", file.read_text("utf-8")).text)
+    parsed_yaml.record(_bundled_texts())
     with zipfile.ZipFile(STANDARD.parent / "python{}{}.zip".format(*sys.version_info)) as archive:
         archive.extractall(STANDARD)
     _remove(PACKAGES, _LEFT_OUT + _FOR_WORKBOOKS * (not reads_workbooks))

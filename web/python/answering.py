@@ -13,7 +13,7 @@ yaml.CSafeLoader = parsed_yaml.loader  # type: ignore[assignment, misc]
 
 from rulewright import Error  # noqa: E402
 from rulewright.frontends.server.bodies import parsed  # noqa: E402
-from rulewright.frontends.server.replies import ProgressReport  # noqa: E402
+from rulewright.frontends.server.replies import ProgressReport, holds_findings  # noqa: E402
 from rulewright.frontends.server.service import Service, status_of  # noqa: E402
 
 _SECONDS_BETWEEN_REPORTS = 0.1
@@ -35,7 +35,7 @@ class Answerer:
 
         def report(progress: ProgressReport) -> None:
             nonlocal reported
-            if (now := time.monotonic()) > reported + _SECONDS_BETWEEN_REPORTS or "study" in progress:
+            if (now := time.monotonic()) > reported + _SECONDS_BETWEEN_REPORTS or holds_findings(progress):
                 reported = now
                 if not is_wanted(json.dumps(progress)):
                     raise _Stopped

@@ -7,14 +7,15 @@ most of what is ever parsed. So the build parses those, and their events are pla
 import hashlib
 import marshal
 import re
-from functools import partial
+from collections.abc import Iterable
+from functools import cache, partial
 from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import yaml
 
-FOLDER = Path(__file__).with_name("parsed")
+FILE = Path(__file__).with_name("parsed.bin")
 _PAST_INDENT = re.compile(r"(?m)^([ \t?-]*)(.*)")
 _ASKING = re.compile(r"(?<![\[{,])(?<![\[{,:] )\?")
 
@@ -46,11 +47,21 @@ class Mark(NamedTuple):
 _mark = partial(tuple.__new__, Mark)
 
 
-def _file(text: str) -> Path:
-    return FOLDER / hashlib.sha256(text.encode("utf-8", "replace")).hexdigest()[:32]
+def _digest(text: str) -> bytes:
+    return hashlib.sha256(text.encode("utf-8", "replace")).digest()[:16]
 
 
-def record(text: str) -> None:
+@cache
+def _recordings() -> dict[bytes, bytes]:
+    return marshal.loads(FILE.read_bytes()) if FILE.is_file() else {}
+
+
+def record(texts: Iterable[str]) -> None:
+    FILE.write_bytes(marshal.dumps({_digest(each): _recording(each) for each in texts}, 2))
+    _recordings.cache_clear()
+
+
+def _recording(text: str) -> bytes:
     """In columns, with each place as a step from the one before, since that compresses well."""
     forms: list[tuple[str, dict[str, Any]]] = []
     rows = []
@@ -62,15 +73,14 @@ def record(text: str) -> None:
         rows.append((forms.index(form), value, start.index, start.line, start.column, end.index, end.line, end.column))
     kinds, values, *places = zip(*rows, strict=True)
     steps = [[after - before for before, after in pairwise((0, *column))] for column in places]
-    FOLDER.mkdir(exist_ok=True)
-    _file(text).write_bytes(marshal.dumps((forms, kinds, values, steps), 2))
+    return marshal.dumps((forms, kinds, values, steps), 2)
 
 
 class _Playback:
     """As much of a loader as `yaml.parse` uses."""
 
-    def __init__(self, file: Path) -> None:
-        forms, kinds, values, steps = marshal.loads(file.read_bytes())
+    def __init__(self, recording: bytes) -> None:
+        forms, kinds, values, steps = marshal.loads(recording)
         self._forms = [(getattr(yaml, name), details) for name, details in forms]
         starts, ends = (map(_mark, zip(*map(accumulate, each), strict=True)) for each in (steps[:3], steps[3:]))
         self._left = list(zip(kinds, values, starts, ends, strict=True))[::-1]
@@ -90,4 +100,4 @@ class _Playback:
 
 
 def loader(text: str) -> Any:
-    return _Playback(file) if (file := _file(text)).is_file() else _Parser(text)
+    return _Playback(found) if (found := _recordings().get(_digest(text))) else _Parser(text)

@@ -8,6 +8,7 @@ export interface Progress {
   total: number | null;
   /** For a fight, now and then: the odds so far. */
   study?: Reply<"/v1/fights/odds">["study"];
+  advice?: Reply<"/v1/encounters/advise">;
 }
 
 export interface Settings {

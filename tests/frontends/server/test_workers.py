@@ -16,7 +16,7 @@ from pathlib import Path
 import httpx
 import pytest
 
-from helpers import COMMAND
+from helpers import COMMAND, FIXTURES
 from rulewright.frontends.server.handlers import odds
 from rulewright.frontends.server.library import Library
 from rulewright.frontends.server.workers import Job, Workers
@@ -126,3 +126,14 @@ def test_a_worker_whose_work_is_no_longer_wanted_is_kept_for_the_next(monkeypatc
             workers.close()
 
     assert asyncio.run(stop_and_ask_again()) == (7, True)
+
+
+def test_advice_is_sent_as_each_choice_is_weighed(client):
+    source = (FIXTURES / "features.yaml").read_text()
+    party = {"sides": {"them": {"Wyrm": {"like": "dragon"}}, "us": {"Ida": {"like": "rogue"}}}}
+    encounter = client.post("/v1/encounters/new", json={"source": source, "party": party}).json()["encounter"]
+    encounter = client.post("/v1/encounters/next", json={"encounter": encounter, "source": source}).json()["encounter"]
+    body = {"encounter": encounter, "source": source, "runs": 20, "seed": 1}
+    *told, last = map(json.loads, client.post("/v1/encounters/advise", json=body, headers=LINES).text.splitlines())
+    first = next(each["progress"]["advice"] for each in told if "advice" in each["progress"])
+    assert 0 < len(first["advice"]) < len(last["result"]["advice"])

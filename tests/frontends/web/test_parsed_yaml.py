@@ -39,9 +39,9 @@ def events(text, loader):
 @pytest.mark.parametrize("text", TYPED, ids=range(len(TYPED)))
 def test_text_is_parsed_and_played_back_as_libyaml_parses_it(text, tmp_path, monkeypatch):
     loader, wanted = STAND_IN["loader"], events(text, yaml.CSafeLoader)
-    monkeypatch.setitem(loader.__globals__, "FOLDER", tmp_path)
+    monkeypatch.setitem(loader.__globals__, "FILE", tmp_path / "parsed")
     assert events(text, loader) == wanted
     if isinstance(wanted, list):
-        STAND_IN["record"](text)
+        STAND_IN["record"]([text])
         assert not isinstance(loader(text), yaml.SafeLoader)
         assert events(text, loader) == wanted

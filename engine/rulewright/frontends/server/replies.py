@@ -4,7 +4,7 @@ from typing import Literal, NotRequired
 
 from typing_extensions import TypedDict
 
-from rulewright.analysis.fights.shapes import FightStudyJson
+from rulewright.analysis.fights.shapes import AdviceJson, FightStudyJson
 from rulewright.reports.catalogue import RulesetHeading
 from rulewright.reports.charts import ChartJson
 from rulewright.reports.listing import Kind, System
@@ -103,3 +103,10 @@ class ProgressReport(TypedDict):
     total: int | None
     study: NotRequired[FightStudyJson]
     """For fights, now and then: the answer so far."""
+    advice: NotRequired[AdviceJson]
+    """The choices that have been weighed so far."""
+
+
+def holds_findings(report: ProgressReport) -> bool:
+    """A mere count may be dropped when they come too fast, but this may not."""
+    return "study" in report or "advice" in report

@@ -18,7 +18,7 @@ from rulewright import Error, Problem
 
 from .calls import Call, Handler
 from .library import Library, Snapshot, load_draft
-from .replies import ProgressReport
+from .replies import ProgressReport, holds_findings
 from .service import Report
 
 _PROCESSES = 2
@@ -172,7 +172,7 @@ def _work(pipe: Any, stops: Any) -> None:
 
     def progress(report: ProgressReport) -> None:
         nonlocal reported
-        if (now := time.monotonic()) > reported + _SECONDS_BETWEEN_REPORTS or "study" in report:
+        if (now := time.monotonic()) > reported + _SECONDS_BETWEEN_REPORTS or holds_findings(report):
             reported = now
             pipe.send(report)
             if stops.poll() and stops.recv() == number:

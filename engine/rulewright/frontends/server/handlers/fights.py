@@ -11,7 +11,7 @@ from rulewright import Encounter, Error, Result
 from rulewright.analysis.fights.odds import DEFAULT_RUNS
 from rulewright.analysis.fights.shapes import AdviceJson, DayOddsJson, FightOddsJson, FightStoryJson, FightStudyJson
 from rulewright.api.fights import files
-from rulewright.api.fights.advice import Dilemma
+from rulewright.api.fights.advice import Advice, Dilemma
 from rulewright.api.fights.studies import FightStudy, Inquiry, Subject
 from rulewright.frontends.server import requests
 from rulewright.frontends.server.calls import Call, arguments
@@ -178,7 +178,12 @@ def advise(call: Call, body: AdviceRequest) -> AdviceJson:
             raise Error(f"in request: {error}") from None
         paused = perform(encounter, **arguments(checked))
     dilemma = Dilemma(encounter, paused, **asked)
-    return dilemma.advice(runs, seed, call.progress(dilemma.planned(runs or DEFAULT_RUNS))).to_json()
+    total = dilemma.planned(runs or DEFAULT_RUNS)
+
+    def so_far(advice: Advice) -> None:
+        call.report({"done": len(advice.choices) * advice.runs, "total": total, "advice": advice.to_json()})
+
+    return dilemma.advice(runs, seed, call.progress(total), so_far=so_far).to_json()
 
 
 def read(call: Call, body: ReadFightRequest) -> FightFileJson:

@@ -78,7 +78,7 @@ def describe_draft(call: Call, body: DraftRequest) -> DescribedRuleset:
 
 def check(call: Call, body: DraftRequest) -> Problems:
     """Every problem in a draft."""
-    return {"problems": [each.to_json() for each in load_text(body["source"], "draft", Limits()).problems]}
+    return {"problems": [each.to_json() for each in load_text(body["source"], "draft", Limits(), whole=True).problems]}
 
 
 def examples(call: Call, body: Rules) -> Examples:

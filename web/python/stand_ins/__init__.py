@@ -1,0 +1,1 @@
+"""Each of these takes the place of the package of its name."""
