@@ -369,3 +369,30 @@ def test_a_refusal_says_when_it_is_for_want_of_a_side(folder):
     fight.add("Bo")
     with fails("refused", "it has no target", "give each a side"):
         fight.act("cheer", "Bo", by="Ada")
+
+
+@pytest.mark.parametrize(
+    ("action", "underlined", "words"),
+    [
+        ("cost: {self.actions: -1}", "-1", "of 0 or more"),
+        ("cost: {self.actions: 0.5}", "0.5", "a whole number"),
+        ("cost: {who.actions: 1}", "who", "whoever has the feature is self"),
+        ("targets: foes(self), when: target.health > 0", "target", "no one is chosen yet"),
+        ("targets: foes(self), up_to: all", "all", "such as 99"),
+        ("steps: [say: '{target}']", "target", "targets: foes(self)"),
+        ("steps: [act: strike]", "strike", "only: strike"),
+        ("steps: [{act: self, only: Bight}]", "Bight", "'Bight'"),
+        ("when: actions > 0", "actions", "self.actions"),
+    ],
+)
+def test_a_slip_in_an_action_is_told_in_a_gms_words(folder, action, underlined, words):
+    line = f"    action: {{{action}}}"
+    (problem,) = rulewright.check(house(folder, f"features:\n  a:\n{line}\n"))
+    assert problem.line == 7 and line[problem.column - 1 :].startswith(underlined)
+    assert words in f"{problem.message}; {problem.hint}"
+
+
+def test_only_takes_the_name_that_a_stock_character_gives_a_feature(folder):
+    body = "procedures:\n  snap:\n    inputs: {who: character}\n    steps: [{act: who, only: Bite}]\n"
+    fight = table(rulewright.load(house(folder, body)), us={"Ada": {}, "Bo": {}}, them={"Dragon": {"like": "dragon"}})
+    assert sheets(fight.run("snap", {"who": "Dragon"}, dice=[1, 1])) == {"Ada": 14, "Bo": 20, "Dragon": 136}

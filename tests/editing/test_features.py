@@ -110,7 +110,7 @@ def test_a_step_is_added_to_one_of_a_features_lists():
         "charges 1, refilled on “rest”",
         "and 1 of its charges, on some of the bearer's foes (at most catches)",
         "In “hurt”, before the wound step, when the bearer is target, if harm is over 1",
-        "Features: Fire Breath (damage 2d6); Bite (damage 2d10+4). Left out: flight.",
+        "Features: Fire Breath (as breath, damage 2d6); Bite (as strike, damage 2d10+4). Left out: flight.",
         "thick hide (from level 3)",
     ],
 )

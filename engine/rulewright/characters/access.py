@@ -4,6 +4,7 @@ The answer may hold too much, but never too little, so that caches can be keyed 
 """
 
 import ast
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
@@ -30,6 +31,11 @@ def access_of(rules: CharacterRules, thing: Expression | Routine | Block) -> Acc
             rules.touches.clear()
         rules.accesses[thing] = found
     return found
+
+
+def reads_roster(rules: CharacterRules, routine: Routine) -> bool:
+    """As `access_of` would say. It stops at the first proof, and so leaves most of a long ruleset uncompiled."""
+    return _Collector(rules).of(_Collector.routine, routine, until_roster=True).reads.roster
 
 
 def linked(cast: Cast, names: Iterable[str]) -> set[str]:
@@ -115,13 +121,16 @@ class _Collector:
         self.writes = Parts()
         self.refuses = False
         self._seen: set[tuple[object, object]] = set()
-        self._pending: list[tuple[Callable[..., None], Any]] = []
+        self._pending: deque[tuple[Callable[..., None], Any]] = deque()
 
-    def of(self, visit: Callable[..., None], thing: Any) -> Access:
+    def of(self, visit: Callable[..., None], thing: Any, until_roster: bool = False) -> Access:
         visit(self, thing)
-        while self._pending:
-            visit, thing = self._pending.pop()
-            visit(self, thing)
+        while self._pending and not (until_roster and self.reads.roster):
+            visit, thing = self._pending.popleft()
+            if thing is self.rules.act and self._pending:  # last, since it holds every feature's action
+                self._pending.append((visit, thing))
+            else:
+                visit(self, thing)
         return Access(self.reads, self.writes, self.refuses)
 
     def follow(self, visit: Callable[..., None], *things: Any) -> None:

@@ -15,6 +15,7 @@ from rulewright.language.keys import KeyIndex
 from rulewright.language.later import Later, LaterItems
 from rulewright.language.nodes import Map, items, section, seq_at
 from rulewright.language.primitives import CAST, Assign, Block, Branch, Invoke, Loop, Refuse, Routine
+from rulewright.language.problems import swapping
 
 from .checks.flow import Fact
 from .lowering import loops
@@ -95,7 +96,7 @@ class _Compiler:
         costs = read_costs(scope, node)
         needs = [*self._when(), *map(self._enough, costs)]
         allowed = self._targets()
-        up_to = without_dice(scope, node["up_to"], "up_to", INTEGER).expression if "up_to" in node else None
+        up_to = self._up_to()
         most, use = up_to.tree if up_to else constant(1), self._use(costs)
         aim = self._aim(most)
         by_hand = self._by_hand(needs, allowed, most, aim, use)
@@ -137,6 +138,13 @@ class _Compiler:
             hint = "list all who may be chosen here, and choose among them under aim"
             self.scope.report.error(self.node["targets"], "no-dice", "targets may roll no dice", hint)
         return Expression(tree, self.node["targets"])
+
+    def _up_to(self) -> Expression | None:
+        if (most := self.node.get("up_to")) in ("all", "any", "everyone") and not self.scope.is_own(most):
+            hint = swapping(most, "99", "for all of them, write a large one, such as 99")
+            self.scope.report.error(most, "wrong-type", "up_to must be a number", hint)
+            return None
+        return None if most is None else without_dice(self.scope, most, "up_to", INTEGER).expression
 
     def _use(self, costs: list[Cost]) -> Invoke:
         """Pays, and runs the steps. It is a routine of its own, so that `stop` ends only the action."""

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import islice
-from typing import Protocol
+from typing import Any, Protocol
 
 from rulewright.characters import features
 from rulewright.characters.state import Feature
@@ -17,9 +17,12 @@ from rulewright.language.expressions import evaluation
 from rulewright.language.expressions.evaluation import Expression, Tree, call, constant, variable
 from rulewright.language.expressions.parser import our_dice
 from rulewright.language.fields import ANY, Field, Type
-from rulewright.language.nodes import Map, Node, Place, Report, Text, map_at
+from rulewright.language.nodes import Map, Node, Place, Report, Text, map_at, section
 from rulewright.language.primitives import CAST, Mark, Primitive, Routine
 from rulewright.language.problems import failure, listed, nearest, quoted, suggest, swapping
+
+_FOR_A_CHARACTER = ("self", "who", "me", "user", "actor", "attacker", "caster", "bearer", "owner")
+"""What people call whoever acts."""
 
 
 class Observer(Protocol):
@@ -37,7 +40,7 @@ class Context:
         self.report = report
         self.words: dict[str, Type] = {}
         self.types: dict[str, Field] = {}
-        self.row_types: dict[Text, Type] = {}
+        self.row_types: dict[Any, Type] = {}
         """By the first mention of each table that is used as a type."""
         self.functions: dict[str, Callable[[], tuple[Function, Scope] | None]] = {}
         """Each compiles its function at the first use, since one may use another."""
@@ -61,7 +64,9 @@ class Context:
 
     def check_event(self, event: Text, known: tuple[str, ...]) -> bool:
         if event not in known and not self.damaged:
-            hint = suggest(event, known, "list it under events, at the top of the ruleset")
+            hint = suggest(event, known, f"choose from {listed(known, 'or')}; or list it under events, at the top")
+            if meant := next((each for each in known if {*each.split("_")} == {*event.split("_")} - {"of"}), None):
+                hint = swapping(event, meant)
             self.report.error(event, "unknown-event", f"there is no event {quoted(event)}", hint)
         return event in known
 
@@ -237,14 +242,29 @@ class Scope:
         return name in self._unknown
 
     def _whose(self, name: str) -> str:
-        """A hint for an action's target, or a sheet's field that stands alone."""
+        """A hint for a character who goes by another name here, or for a sheet's field that stands alone."""
         if name in ("target", "targets") and self.inside and self.routine.name == self.inside.feature.name:
-            return "an action that has targets: gives its steps a target; with up_to: as well, it gives them targets"
-        if name not in self.program.characters.sheet:
+            return self._how_targets_come(name)
+        here = [each for each, field in self.routine.inputs.items() if field.type.kind == "character"]
+        if name in self.program.characters.sheet:
+            owned = [f"{each}.{name}" for each in (["self"] if self.inside else here)]
+            words = f"say whose it is: {listed(owned, 'or')}"
+            return swapping(name, owned[0], words) if len(owned) == 1 else words * bool(owned)
+        if name not in _FOR_A_CHARACTER or not here:
             return ""
-        owned = [f"{each}.{name}" for each, field in self.routine.inputs.items() if field.type.kind == "character"]
-        words = f"say whose it is: {listed(owned, 'or')}"
-        return swapping(name, owned[0], words) if len(owned) == 1 else words * bool(owned)
+        return (
+            swapping(name, "self", "whoever has the feature is self") if self.feature else f"use {listed(here, 'or')}"
+        )
+
+    def _how_targets_come(self, name: str) -> str:
+        action = section(self.context.features[self.routine.name], "action")
+        if "targets" not in action:
+            return "say who may be chosen, as in targets: foes(self)"
+        if "up_to" in action and name == "target":
+            return "with up_to, those who are chosen are targets; go through them with for_each"
+        if "$free" in self.routine.inputs:  # its steps
+            return swapping(name, "target", "without up_to, the one who is chosen is target")
+        return "no one is chosen yet; to rule some out, write targets: [each for each in foes(self) if ...]"
 
     def _first_complaint(self, name: str) -> bool:
         first = name not in self._excused and not self.damaged

@@ -5,10 +5,11 @@ from typing import Any, NotRequired, cast
 
 from typing_extensions import TypedDict
 
-from rulewright.characters.access import access_of
+from rulewright.characters.access import access_of, reads_roster
 from rulewright.characters.describing import StockJson, describe_stock
 from rulewright.characters.state import CharacterRules, Condition, Event, Feature
 from rulewright.compiler.declarations import is_true
+from rulewright.compiler.loading.shipped import part_paths
 from rulewright.compiler.program import Program, Table
 from rulewright.language.fields import Field, FieldJson, TypeJson
 from rulewright.language.nodes import Map, items, plain, section
@@ -188,7 +189,7 @@ def _main_procedure(program: Program) -> str | None:
     """The first that is not `advanced`, of the last file to add one, since a kit or a house rule is there for it."""
     procedures = section(program.tree, "procedures")
     offered = [name for name, node in procedures.items() if not is_true(node, "advanced")] or list(procedures)
-    for layer in reversed(program.house_rules):
+    for layer in (each for each in reversed(program.house_rules) if each.place.source.name not in part_paths()):
         if added := [name for name in offered if name.place.source is layer.place.source]:
             return str(added[0])
     return str(offered[0]) if offered else None
@@ -254,7 +255,7 @@ def _procedure(program: Program, name: str, node: Map) -> ProcedureDescription:
         "name": title_of(name, node),
         "description": _description(node),
         "advanced": is_true(node, "advanced"),
-        "needs_encounter": routine.uses_cast and access_of(program.characters, routine).reads.roster,
+        "needs_encounter": routine.uses_cast and reads_roster(program.characters, routine),
         "inputs": _fields(program, routine.inputs),
         "outputs": _fields(program, routine.outputs),
         "examples": list(map(_example, examples)),
@@ -277,7 +278,7 @@ def _function(program: Program, name: str, node: Map) -> FunctionDescription:
 
 
 def _table(program: Program, table: Table) -> TableDescription:
-    inputs = dict(table.inputs)
+    inputs, catalogue = dict(table.inputs), program.catalogues.get(table.name)
     if table.roll is None:
         inputs["key"] = Field(table.key_type, description="The row to find.")
     if table.across:
@@ -290,7 +291,5 @@ def _table(program: Program, table: Table) -> TableDescription:
         "inputs": _fields(program, inputs),
         "columns": _fields(program, table.columns),
         "rows": [row.label for row in table.rows],
-        "cells": to_json(dict(catalogue.cells), exact=True)
-        if (catalogue := program.catalogues.get(table.name))
-        else {},
+        "cells": to_json(dict(catalogue.cells), exact=True) if catalogue else {},
     }

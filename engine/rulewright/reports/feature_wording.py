@@ -1,5 +1,6 @@
 """A feature in words: what it is made of, each part with its steps."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -7,7 +8,7 @@ from rulewright.characters.state import Stock
 from rulewright.compiler.loading.changes import POSITIONS
 from rulewright.compiler.program import Program
 from rulewright.language.fields import Field
-from rulewright.language.nodes import Map, items, section
+from rulewright.language.nodes import Map, Node, Text, items, section
 from rulewright.language.primitives import Routine
 from rulewright.language.problems import listed
 from rulewright.language.values import Value
@@ -26,10 +27,18 @@ _WHEN = {
     "went_out": "When the bearer goes out",
     "edited": "When the bearer's sheet is changed by hand",
 }
+_LONGEST_TERMS = 120
+"""Past this, what an action needs and spends gets sentences of its own."""
 
 
 def when(program: Program, event: str) -> str:
     return _WHEN.get(event) or f"On “{program.characters.events[event].label}”"
+
+
+def refilled(program: Program, events: Sequence[str]) -> str:
+    """To follow a field's default."""
+    times = (when(program, each) for each in events)
+    return f", refilled {listed(each[0].lower() + each[1:] for each in times)}" * bool(events)
 
 
 def modifiers(wording: Wording, program: Program, node: Map) -> Iterator[str]:
@@ -42,7 +51,8 @@ def picked(program: Program, stock: Stock) -> str:
     found = []
     for each in stock.features:
         feature = program.characters.features[each.feature]
-        given = [
+        given = [f"as {feature.label}"] * (each.called != feature.name and not feature.advanced)
+        given += [
             f"{program.label_of(name, feature.fields[name])} {in_words(value)}"
             for name, value in each.values.given.items()
         ]
@@ -80,7 +90,7 @@ class FeatureWording:
             yield Aspect(f"Fields: {'; '.join(own)}.")
         yield from map(Aspect, modifiers(self.words, self.program, node))
         if action := section(node, "action"):
-            yield Aspect(self._action(action), items(action, "steps"))
+            yield from self._action(action)
         for change in items(node, "changes"):
             yield Aspect(self._change(change), items(change, "steps"))
         for event, steps in section(node, "triggers").items():
@@ -95,28 +105,32 @@ class FeatureWording:
             words = f"{label}, which starts as {self.words.value(formula)}"
         else:
             words = f"{label}, given for each character" if field.required else self._default(name, field)
-        events = [when(self.program, each) for each in self.feature.refills.get(name, ())]
-        return words + f", refilled {listed(each[0].lower() + each[1:] for each in events)}" * bool(events)
+        return words + refilled(self.program, self.feature.refills.get(name, ()))
+
+    def _cost(self, payer: Text, amount: Node) -> str:
+        what, words = f"of {'its ' * payer.isidentifier()}{self.words.value(payer)}", self.words.value(amount)
+        if sometimes := re.fullmatch(r"(\S+) (if .*), otherwise 0", words):
+            return f"{sometimes[1]} {what} {sometimes[2]}"
+        return f"({words}) {what}" if " if " in words else f"{words} {what}"
 
     def _terms(self, owner: Map) -> list[str]:
-        costs = (
-            f"{self.words.value(amount)} of {'its ' * payer.isidentifier()}{self.words.value(payer)}"
-            for payer, amount in section(owner, "cost").items()
-        )
+        costs = [self._cost(*each) for each in section(owner, "cost").items()]
         terms = [f"if {self.words.value(owner['when'])}"] if "when" in owner else []
-        return terms + [f"spending {listed(costs)}"] * bool(section(owner, "cost"))
+        return terms + [f"spending {listed(costs)}"] * bool(costs)
 
-    def _action(self, action: Map) -> str:
+    def _action(self, action: Map) -> Iterator[Aspect]:
         terms = self._terms(action)
+        if len("".join(terms)) > _LONGEST_TERMS:
+            terms = []
+            if "when" in action:
+                yield Aspect(f"It can be used if {self.words.value(action['when'])}.")
+            yield from (Aspect(f"It spends {self._cost(*each)}.") for each in section(action, "cost").items())
         if "targets" in action:
-            whom = self.words.value(action["targets"])
-            count = (
-                f"some of {whom} (at most {self.words.value(action['up_to'])})"
-                if "up_to" in action
-                else f"one of {whom}"
+            whom, most = self.words.value(action["targets"]), action.get("up_to")
+            terms.append(
+                f"on one of {whom}" if most is None else f"on some of {whom} (at most {self.words.value(most)})"
             )
-            terms.append(f"on {count}")
-        return ", ".join(["As an action", *terms]) + (":" if "steps" in action else ".")
+        yield Aspect(", ".join(["As an action", *terms]) + (":" if "steps" in action else "."), items(action, "steps"))
 
     def _change(self, change: Map) -> str:
         position = next(key for key in POSITIONS if key in change)

@@ -20,7 +20,7 @@ from rulewright.play.runs import play
 
 from . import pages
 from .catalogue import title_of
-from .feature_wording import FeatureWording, modifiers, picked, when
+from .feature_wording import FeatureWording, modifiers, picked, refilled, when
 from .pages import Heading, Listing, Part, Table
 from .table_rows import table_grid
 from .wording import Item, Wording, spoken
@@ -143,12 +143,17 @@ def _kind(kind: Type) -> str:
     return f"a list, each {_kind(kind.of)}" if kind.of else spoken(kind)
 
 
+def _default(field: Field) -> str:
+    return "worked out" if "worked_out" in field.hints else "required" if field.required else _value(field.default)
+
+
 def _fields(program: Program, noun: str, fields: Mapping[str, Field], brief: bool) -> list[Part]:
+    refills = program.characters.refills if noun == "sheet field" else {}
     rows = [
         [
             _both(name, program.label_of(name, each)) if brief else program.label_of(name, each),
             _kind(each.type),
-            "required" if each.required else _value(each.default),
+            _default(each) + refilled(program, refills.get(name, ())),
             each.description,
         ]
         for name, each in fields.items()

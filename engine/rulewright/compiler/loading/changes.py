@@ -31,8 +31,10 @@ class Changes:
         self.tree = tree
         self.report = report
         self.touched: list[Seq] = []
+        self.layers: list[Layer] = []
 
     def apply(self, layer: Layer, may_replace: MayReplace) -> None:
+        self.layers.append(layer)
         for change in items(layer.tree, "changes"):
             errors = self.report.errors
             if not change.damaged:
@@ -161,10 +163,11 @@ class Changes:
 
     def _no_target(self, name: Text, short: str) -> list[Seq]:
         if not self.tree.damaged:
-            message = f"the base has no procedure or trigger {quoted(name)}"
+            message = f"{'the base has' if len(self.layers) > 1 else 'there is'} no procedure or trigger {quoted(name)}"
+            known = [each for each in self._all_targets() if not each.startswith("features.")]
             like = section(section(self.tree, "features"), short).get("like")
             hint = f"its steps are those of {like}; or give {short} changes of its own" if like else None
-            self.report.error(name, "unknown-procedure", message, hint or suggest(short, self._all_targets()))
+            self.report.error(name, "unknown-procedure", message, hint or suggest(short, known))
         return []
 
     def _find(

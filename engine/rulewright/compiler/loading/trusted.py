@@ -1,6 +1,6 @@
 """Reads bundled text that the tests have found sound, with no search for slips, and parses each text only once."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cache, partial
 from typing import Any
 
@@ -23,6 +23,7 @@ _place = partial(tuple.__new__, Place)  # a third of the time of Place(...)
 @cache
 def _events(text: str, first_line: int) -> list[tuple[Any, ...]]:
     """An editor loads its base again at each key press."""
+    events: Iterator[Any] = yaml.parse(text, LOADER)
     return [
         (
             kind,
@@ -33,7 +34,7 @@ def _events(text: str, first_line: int) -> list[tuple[Any, ...]]:
             (end := event.end_mark).line + first_line,
             end.column + 1,
         )
-        for event in yaml.parse(text, LOADER)
+        for event in events
         if (kind := _KINDS.get(type(event), False)) is not False
     ]
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Container, Iterable, Iterator
 from functools import cache
 from typing import Any
 
+from rulewright.language.fields import KINDS
 from rulewright.language.inputs import BOOLEANS, read_number
 from rulewright.language.nodes import Map, Node, Report, Seq, Text, map_at, text_at, verbs_among
 from rulewright.language.problems import Fault, listed, nearest, quoted, suggest, swapping
@@ -21,7 +22,7 @@ _NOUNS = {
 }
 Keyword = Callable[[Any, Any, Any, Any], Iterable[Any]]
 _MOST_ERRORS = 300
-_OTHER_WORDS = {"if": "when", "is": "like"}
+_OTHER_WORDS = {"if": "when", "is": "like", "who": "self", "default": "wise"}
 _UNTITLED = ("set", "with", "cases", "rows", "triggers", "modifiers", "cost")
 
 
@@ -129,6 +130,8 @@ def _unknown_keys(mapping: Map, schema: Any, report: Report) -> None:
             hint = f"to give a field of {mapping['like']} a new default, write with: {{{key}: {value}}}"
         elif not verbs and (holders := _holders_of(key, schema)):
             hint = f"it goes under {listed(holders, 'or')}"
+        elif schema["title"] == "a feature" and isinstance(value, Text) and value in KINDS:
+            hint = "it goes under fields:"
         elif verbs and not verb:
             hint = f"to give {key} a value, put it under set:; the verbs are {listed(verbs, most=20)}"
         else:

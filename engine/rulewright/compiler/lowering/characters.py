@@ -28,7 +28,7 @@ def sheet_field(translation: Translator, node: Syntax, owner: Tree, modified: bo
     if name not in rules.sheet:
         if name in rules.conditions:
             return _condition(translation, node, owner, rules.conditions[name])
-        if translation.scope.is_own(name):
+        if (feature := rules.features.get(translation.scope.feature)) and name in feature.fields:
             hint: str = swapping(translation.source(node), name, f"it is the feature's own, so write just {name}")
             return translation.error(node, "unknown-field", f"{name} is not on the sheet", hint)
         if name == "side":

@@ -4,13 +4,14 @@ import ast
 from typing import NamedTuple
 
 from rulewright.characters import features
+from rulewright.compiler.checks.types import cannot_fit
 from rulewright.compiler.lowering.characters import as_stored, watching_out
 from rulewright.compiler.lowering.formulas import Lowered, without_dice
 from rulewright.compiler.scope import Scope
 from rulewright.language.captions import Caption
 from rulewright.language.expressions.evaluation import Expression, Tree, call, constant, variable
 from rulewright.language.expressions.functions import make_list
-from rulewright.language.fields import NUMBER
+from rulewright.language.fields import ANY, NUMBER, Type
 from rulewright.language.nodes import Map, Text, section
 from rulewright.language.primitives import Assign, Branch
 from rulewright.language.problems import quoted, suggest, swapping
@@ -49,8 +50,16 @@ def read_costs(scope: Scope, owner: Map) -> list[Cost]:
             scope.report.error(payer, "unknown-field", f"{feature.name} has no field {quoted(payer)} to pay from", hint)
             continue
         errors = scope.report.errors
-        left = without_dice(scope, payer, "what a cost is paid from", NUMBER).expression.tree
-        cost = Cost(payer, left, without_dice(scope, amount, "a cost", NUMBER).expression, not scope.is_own(head))
+        left = without_dice(scope, payer, "what a cost is paid from", ANY)
+        if cannot_fit(left.type, NUMBER):
+            message = f"a cost is paid from a number, but {payer} is {left.type.noun}"
+            scope.report.error(payer, "wrong-type", message, "name a field that counts uses, such as self.actions")
+        due = without_dice(scope, amount, "a cost", NUMBER)
+        if cannot_fit(due.type, wanted := Type("integer" if left.type.kind == "integer" else "number", low=0)):
+            hint = "to give something back, use set in the steps; for halves, count in a field of type number"
+            if scope.report.errors == errors:
+                scope.report.error(amount, "wrong-type", f"this cost must be {wanted}", hint)
+        cost = Cost(payer, left.expression.tree, due.expression, not scope.is_own(head))
         costs += [cost] * (scope.report.errors == errors)
     return costs
 

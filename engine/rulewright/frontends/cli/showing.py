@@ -18,7 +18,7 @@ from rulewright.language.primitives import Routine
 from rulewright.language.problems import Error, Fault, folded, quoted, shorten
 from rulewright.language.values import Record, as_text
 from rulewright.play.names import is_blank
-from rulewright.reports.feature_wording import FeatureWording, modifiers, when
+from rulewright.reports.feature_wording import FeatureWording, modifiers, refilled, when
 from rulewright.reports.table_rows import table_grid
 from rulewright.reports.wording import Item, Wording
 
@@ -127,8 +127,9 @@ def _condition(program: Program, name: str, node: Map) -> None:
 
 
 def _feature(program: Program, name: str, node: Map) -> None:
-    _fields("Fields", program.characters.features[name].fields)
     feature, whole = FeatureWording(program, name), spelt_out(program.tree, Report())[name]
+    notes = {field: refilled(program, events) for field, events in feature.feature.refills.items()}
+    _fields("Fields", feature.feature.fields, notes=notes)
     feature.node = map_at(whole.place, {key: whole[key] for key in whole.keys() - {"like", "fields"}})
     steps = [Item(each.text, feature.words.steps(each.steps)) for each in feature.aspects()]
     for owner in (section(whole, "action"), *items(whole, "changes")):
@@ -216,13 +217,15 @@ def _step_lines(steps: Sequence[Item], depth: int) -> Iterator[tuple[str, str]]:
         yield from _step_lines(step.under, depth + 1)
 
 
-def _fields(title: str, fields: Mapping[str, Field], shows_defaults: bool = True) -> None:
+def _fields(
+    title: str, fields: Mapping[str, Field], shows_defaults: bool = True, notes: Mapping[str, str] = {}
+) -> None:
     if fields:
         say(f"\n{title}", bold=True)
         for name, field in fields.items():
             default = "required" if field.required else f"default {as_text(field.default) or 'empty'}"
             default = "worked out, unless it is given" if field.to_json().get("worked_out") else default
             kind = f"a list, each {field.type.of}" if field.type.of else str(field.type)
-            say(f"  {name}: {kind}{'; ' + default if shows_defaults else ''}")
+            say(f"  {name}: {kind}{'; ' + default if shows_defaults else ''}{notes.get(name, '')}")
             if field.description:
                 say(f"      {field.description}", dim=True)
