@@ -1,6 +1,7 @@
 """What each question about a fight costs, beside 2,000 plain fights of the same kind: from cold, on one core."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 from unittest.mock import patch
 
@@ -18,6 +19,11 @@ _SEARCHES = {"only-war-ambush": "Ork.wounds=1..100", "fifth-edition-crypt": "Rev
 
 def _asking(fight: Any, **asked: Any) -> Callable[[], object]:
     return lambda: rulewright.study_fight(fight, **asked, **_PLAYING).to_json()
+
+
+def _ratio(name: str, ours: Callable[[], object], plain: Callable[[], object], most: float) -> Figure:
+    first, second = seconds(ours, plain, rounds=3)
+    return Figure(name, first, second, "s", most=most)
 
 
 def _sample(name: str) -> dict[str, Any]:
@@ -53,22 +59,21 @@ def _report(name: str) -> Figure:
     found, reported = plain(), rulewright.study_fight(whole, **_PLAYING).all_odds[0]
     if found.won != reported.won or any(each["dealt"] or each["spent"] for each in found.characters.values()):
         raise RuntimeError("the plain fights are no longer the same fights without their report")
-    return Figure(f"The report for each character, {name}", *seconds(_asking(whole), plain, rounds=3), "s", most=1.3)
+    return _ratio(f"The report for each character, {name}", _asking(whole), plain, 1.3)
 
 
 def figures() -> Iterator[Figure]:
     yield from map(_report, ("only-war-ambush", "fifth-edition-dragon"))
     for name, vary in _SEARCHES.items():
         fight = _sample(name)
-        plain, target = seconds(_asking(fight), _asking(fight, vary=vary, target="70%"), rounds=3)
-        yield Figure(f"A target over 100 values, {name}", target, plain, "s", most=8)
+        yield _ratio(f"A target over 100 values, {name}", _asking(fight, vary=vary, target="70%"), _asking(fight), 8)
     day = _as_a_day(_sample("only-war-ambush"))
     first = {"ruleset": day["ruleset"], "sides": {**day["sides"], **day["day"][0]["sides"]}}
-    yield Figure("A day of three fights", *seconds(_asking(day), _asking(first), rounds=3), "s", most=4)
+    yield _ratio("A day of three fights", _asking(day), _asking(first), 4)
     encounter, paused = _paused()
-    times = seconds(lambda: rulewright.advise(encounter, paused, **_PLAYING), _asking(encounter), rounds=3)
-    yield Figure("Advice on a question with two answers", *times, "s", most=2.5)
+    advising = partial(rulewright.advise, encounter, paused, **_PLAYING)
+    yield _ratio("Advice on a question with two answers", advising, _asking(encounter), 2.5)
     with patch.object(Translation, "__init__", autospec=True, side_effect=Translation.__init__) as translating:
-        vary = ["Ork.copies=3..6", "squad.wounds+=0..4"]
-        rulewright.study_fight("only-war-ambush", vary=vary, runs=100, seed=7, cores=1)
+        grid = ["Ork.copies=3..6", "squad.wounds+=0..4"]
+        rulewright.study_fight("only-war-ambush", vary=grid, runs=100, seed=7, cores=1)
     yield Figure("Translations for a grid of 20 cells", translating.call_count, 1, "times", most=1)

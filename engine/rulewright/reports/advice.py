@@ -13,7 +13,7 @@ def _wins(advice: Choices, choice: Choice) -> str:
     return percent(advice.chance(choice.won)["chance"])
 
 
-def _alike(advice: Choices, among: Sequence[Choice]) -> dict[str, Choice]:
+def alike(advice: Choices, among: Sequence[Choice]) -> dict[str, Choice]:
     """By what to call them. One action on different targets is one choice, if every fight came out the same."""
     groups: dict[object, list[Choice]] = {}
     for each in among:
@@ -26,7 +26,7 @@ def _alike(advice: Choices, among: Sequence[Choice]) -> dict[str, Choice]:
 
 
 def headline(advice: Choices) -> str:
-    every, contenders = _alike(advice, advice.choices), _alike(advice, advice.contenders)
+    every, contenders = alike(advice, advice.choices), alike(advice, advice.contenders)
     (label, leader), *rivals = contenders.items()
     chance, figure = f"the chance that {doing(advice.side, advice.sides, 'win')} is", _wins(advice, leader)
     if len(every) == 1:
@@ -63,7 +63,7 @@ def table(advice: Choices) -> Table:
 
     leader, rows = advice.leader, []
     ordered = advice.choices if advice.question else sorted(advice.choices, key=lambda each: -each.won.bit_count())
-    for label, each in (shown := _alike(advice, ordered)).items():
+    for label, each in (shown := alike(advice, ordered)).items():
         behind = "" if each is leader else with_margin(advice.change(leader.won, each.won), 0)
         rows.append([label, figure(each.won), figure(each.came_through), behind])
     wins = f"{advice.side} {verb(advice.side, advice.sides, 'win')}"

@@ -69,7 +69,7 @@ def _left_out(study: Study) -> Iterator[str]:
     lacking: dict[tuple[str, ...], dict[str, None]] = defaultdict(dict)
     for name, left_out in (each for odds in study.all_odds for each in odds.left_out.items()):
         lacking[tuple(shorten(each.rstrip("."), 200) for each in left_out)][stem(name)] = None
-    if parts := [f"of {listed(names)}, {listed(left_out, most=40)}" for left_out, names in lacking.items()]:
+    if parts := [f"{listed(left_out, most=40)} ({', '.join(names)})" for left_out, names in lacking.items()]:
         yield f"Left out: {'; '.join(parts)}."
 
 

@@ -60,7 +60,9 @@ def story_of(subject: Fight | Day, number: int, seed: int) -> FightStory:
         endings[playing.player] = f"It could not go on {playing.player.when}, after the dice {dice}.\n{error}"
     turns: list[FightTurn] = []
     for place, (player, words) in enumerate(endings.items(), 1):
-        own = _turns(player, runs[player, False])
+        rest = [each for each in runs[player, False][:1] if each.task.routine is day.before[place - 1]]
+        own: list[FightTurn] = [{**turn, "beforehand": True} for turn in _turns(player, rest)]
+        own += _turns(player, runs[player, False][len(rest) :])
         last: list[FightLine] = [{"text": words, "depth": 0}] if player is not playing.player else []
         last += (line for turn in _turns(player, runs[player, True]) for line in turn["lines"])
         if last:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
 from rulewright.analysis.fights.naming import stem
-from rulewright.analysis.fights.results import DayOdds, FightOdds, mean_of, usual_range
+from rulewright.analysis.fights.results import DayOdds, FightOdds, change, mean_of, usual_range
 from rulewright.analysis.fights.shapes import FightWords
 from rulewright.analysis.fights.studies import Case, Found, Study, Target
 from rulewright.language.problems import counted, listed
@@ -57,7 +57,7 @@ def headlines(study: Study, flags: bool) -> list[str]:
     if study.target:
         return list(_nearest(study, study.target))
     if study.vary and len(study.cases) > 1:
-        return [_span(study), *_evenness(study)]
+        return [_span(study), *_evenness(study), *_doubt(study)]
     if len(first.odds) > 1:
         return list(_verdict(study, first, flags))
     chance, where = first.odds[0].wins.get(side, 0.0), f", with {setting(study, first)}" if study.vary else ""
@@ -104,6 +104,16 @@ def _span(study: Study) -> str:
         )
     lowest = f"{figure(worst)}, with {as_text(worst.value).replace('_', ' ')}"
     return f"{start} is highest, at {figure(best)}, with {setting(study, best)}; and lowest, at {lowest}."
+
+
+def _doubt(study: Study) -> Iterator[str]:
+    """Among words, which is best is the answer, so it must not be left to luck."""
+    side = next(iter(study.sides))
+    best, *rest = sorted(study.cases, key=lambda case: -case.odds[0].wins.get(side, 0.0))
+    intervals = [change(best.odds[0], case.odds[0], side)["interval"] for case in rest]
+    close = [case.values[0] for case, interval in zip(rest, intervals, strict=True) if interval and interval[1] >= 0]
+    if close and not (study.across or _is_of_numbers(study)):
+        yield f"In so few fights, {best.values[0]} cannot be told from {listed(close, 'or', most=4)}."
 
 
 def _is_of_numbers(study: Study) -> bool:

@@ -1,7 +1,9 @@
 """Odds as people ask for them: by labels, over grids, and of a d66."""
 
 import xml.etree.ElementTree as xml
+from collections import Counter
 from fractions import Fraction
+from itertools import product
 
 import pytest
 
@@ -47,3 +49,42 @@ def test_a_d66_is_warned_of_over_http():
     body = {"source": source(BLOW), "procedure": "blow", "inputs": {"weapon": "d66"}, "of": ["harm > 3"]}
     assert "most games mean" in ask("/v1/drafts/odds", body)["warnings"][0]
     assert "warnings" not in ask("/v1/odds", {"expression": "2d6"})
+
+
+def test_a_feature_that_sets_itself_off_is_not_called_too_large():
+    thorns = rules("""
+sheet: {hp: {type: integer, default: 5}}
+features:
+  thorns: {changes: [{in: hurt, self: target, after: wound, steps: [{call: hurt}]}]}
+procedures:
+  hurt:
+    inputs: {target: character}
+    steps: [{id: wound, set: {target.hp: target.hp - 1}}]
+""")
+    with fails("too-large", "sets itself off again and again", "cost or when"):
+        thorns.odds("hurt", {"target": {"features": ["thorns"]}}, of=["target.hp"])
+
+
+def test_exact_odds_count_a_feature_and_what_it_costs():
+    """A blow of 1d4, halved once if it is 3 or more; and then another."""
+    parry = rules("""
+sheet: {hp: {type: integer, default: 10}}
+features:
+  parry:
+    fields: {uses: {type: integer, default: 1}}
+    changes:
+      - {in: hurt, self: target, before: wound, when: harm >= 3, cost: {uses: 1}, steps: [{set: {harm: harm // 2}}]}
+procedures:
+  hurt:
+    inputs: {target: character}
+    steps: [{set: {harm: 1d4}}, {id: wound, set: {target.hp: target.hp - harm}}]
+  twice:
+    inputs: {target: character}
+    steps: [{call: hurt}, {call: hurt}]
+""")
+    left = Counter(
+        10 - (a // 2 + b if a >= 3 else a + (b // 2 if b >= 3 else b)) for a, b in product(range(1, 5), repeat=2)
+    )
+    odds = parry.odds("twice", {"target": {"name": "Ada", "features": ["parry"]}}, of=["Ada.hp", "Ada.parry.uses"])
+    assert odds["Ada.hp"] == {hp: Fraction(count, 16) for hp, count in left.items()}
+    assert odds["Ada.parry.uses"] == {0: Fraction(3, 4), 1: Fraction(1, 4)}

@@ -6,7 +6,7 @@ import pytest
 import yaml
 
 import rulewright
-from asking import SPAR, duel, spar, wins
+from asking import SPAR, duel, near, spar, wins
 from helpers import FIXTURES, cli, fails, source
 from rulewright import study_fight
 from rulewright.analysis.fights.results import paired_change
@@ -195,13 +195,33 @@ def test_a_features_field_can_be_swept():
     typed = outcome(fight({"features": {"Fire Breath": {"damage": "10d6"}}}))
     assert outcome(fight({}), vary="Dragon.fire_breath.damage=10d6") == typed != outcome(fight({}))
     assert outcome(fight({}), set="Dragon.fire_breath.damage+=8d6") == typed
-    assert "Left out: of Dragon, flight." in study_fight(fight({}), runs=5).to_json()["summary"]
+    assert "Left out: flight (Dragon)." in study_fight(fight({}), runs=5).to_json()["summary"]
     assert study_fight(fight({}), runs=5).all_odds[0].to_json()["left_out"] == {"Dragon": ["flight"]}
 
 
 def test_a_late_arrival_can_be_swept():
     study = study_fight(duel({"skill": 4}, {"skill": 4, "hp": 1}), vary="Orc.arrives=1,4", runs=5)
     assert [each.mean_rounds for each in study.all_odds] == [1, 4]
+
+
+@pytest.mark.parametrize("asked", [{"exact": True}, {"runs": 4000, "seed": 1}])
+def test_a_side_is_not_beaten_while_one_of_it_is_to_come(asked):
+    """Ada fells the rat at once, and has the first blow in round 3. Hitting three times in four, she wins 6 of 7."""
+    sure = spar(SPAR.replace("1d4 - who.skill", "(0 if foe.skill == 0 else 1d4) - who.skill"))
+    foes = {"Rat": {"hp": 1, "skill": 0}, "Orc": {"hp": 1, "arrives": 3}}
+    fight = {"ruleset": sure, "sides": {"heroes": {"Ada": {"hp": 1, "skill": 3}}, "orcs": foes}}
+    odds = study_fight(fight, **asked).all_odds[0]
+    assert odds.wins["heroes"] == (pytest.approx(6 / 7) if odds.exact else near(6 / 7, 4000)) and min(odds.rounds) == 3
+
+
+def test_a_fight_with_a_feature_is_solved_as_by_hand():
+    """Ada's one blast fells the orc half the time. If it does not, the orc has the first blow of a plain duel."""
+    blast = "{cost: {uses: 1}, targets: foes(self), steps: [{if: 1d2 == 2, then: [{set: {target.hp: 0}}]}]}"
+    feature = f"features: {{blast: {{fields: {{uses: {{type: integer, default: 1}}}}, action: {blast}}}}}\n"
+    turn = "      - {act: who, as: used}\n      - stop: used > 0 or len(foes(who)) == 0\n"
+    rules = spar(SPAR.replace("      - stop: len(foes(who)) == 0\n", turn) + feature)
+    study = study_fight(duel({"features": ["blast"]}, rules=rules), vary="Ada.blast.uses=0,1", exact=True)
+    assert [each.wins["heroes"] for each in study.all_odds] == pytest.approx([wins(), 1 / 2 + (1 - wins()) / 2])
 
 
 def test_copies_on_two_sides_must_be_told_apart():

@@ -132,6 +132,20 @@ def test_a_sweep_is_summed_up(asked, words):
     assert words in study_fight(duel(), exact=True, **asked).to_json()["headline"]
 
 
+def test_the_best_of_some_words_is_not_left_to_luck():
+    def headline(vary):
+        return study_fight(duel({"luck": 1}), vary=vary, runs=1000, seed=1).to_json()["headline"]
+
+    assert headline("spend=no,yes,short < 9").endswith("yes cannot be told from short < 9.")
+    assert "cannot be told" not in headline("spend=no,yes")
+
+
+def test_what_comes_between_fights_is_told_between_them(files):
+    files(DAY.replace("Ada: {}", "Ada: {hp: 5, full: 9, skill: 4}") + FIGHT + "  - event: rest\n" + FIGHT)
+    told = cli("fight f.yaml --watch 1 --seed 1").out
+    assert re.search(r"Fight 1 of the day.*\nBefore fight 2\n  Ada's hp: [^\n]*\n\nFight 2 of the day\n", told, re.S)
+
+
 def test_a_side_is_added_up():
     odds = study_fight(
         duel({"skill": 4, "hp": 9}, {"copies": 3, "skill": 0}), of=["orcs.hp", "Orc.out"], rounds=3, runs=2

@@ -216,6 +216,8 @@ class FightTurn(TypedDict):
 
     fight: NotRequired[int]
     """In a day, the number of the fight."""
+    beforehand: NotRequired[bool]
+    """In a day, it came before this fight, as a rest does."""
     afterwards: NotRequired[bool]
     """It came once the fight was decided."""
     round: int

@@ -16,5 +16,14 @@ def too_large(fault: Fault, place: Place | None) -> Error:
 
 
 def never_ends(place: Place | None) -> Error:
-    message, hint = "this loop can reach a state that it never leaves", "make sure that some roll can always end it"
+    return _at(place, "this loop can reach a state that it never leaves", "make sure that some roll can always end it")
+
+
+def never_returns(place: Place | None) -> Error:
+    """No run ends, so an estimate would fail too."""
+    hint = "give it a way to stop, such as a feature's cost or when (the limit is call_depth)"
+    return _at(place, "this sets itself off again and again", hint)
+
+
+def _at(place: Place | None, message: str, hint: str) -> Error:
     return failure([place.problem("too-large", message, hint)], "too-large") if place else Error(message, "too-large")

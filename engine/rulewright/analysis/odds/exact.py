@@ -15,7 +15,7 @@ from rulewright.play.runs import Task
 
 from .calls import Call
 from .distributions import Distribution
-from .errors import too_large
+from .errors import never_returns, too_large
 from .relevance import slicer_for
 from .results import GIVEN, AnswerTakenJson, Given, Odds, tabulate
 from .solver import Solver
@@ -63,7 +63,8 @@ def _solved(task: Task, tasks: Mapping[tuple[str, ...], Task], answers: Answers,
         if not unresolved or unresolved < MOST_UNRESOLVED:
             break
         if solver.depth_cuts and deepest == limits.call_depth:
-            raise too_large(exceeded(limits, "call_depth"), solver.cut_at)
+            place = solver.cut_at
+            raise too_large(exceeded(limits, "call_depth"), place) if counted or left_out else never_returns(place)
         tail /= 10 if solver.depth_cuts else max(10, int(4 * unresolved / MOST_UNRESOLVED))
         deepest = min(2 * deepest, limits.call_depth)
     chances = {

@@ -37,7 +37,7 @@ _MOST_GROUPS = 6
 
 class Advice(Choices):
     def to_json(self) -> AdviceJson:
-        leader, contenders = self.leader, self.contenders
+        leader = self.leader
         return {
             "who": self.who,
             "side": self.side,
@@ -54,7 +54,7 @@ class Advice(Choices):
                 }
                 for each in self.choices
             ],
-            "best": self.choices.index(leader) if len(contenders) == 1 else None,
+            "best": self.choices.index(leader) if len(wording.alike(self, self.contenders)) == 1 else None,
             "headline": wording.headline(self),
             "summary": wording.summary(self),
         }

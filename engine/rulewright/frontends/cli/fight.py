@@ -135,17 +135,19 @@ class Fighting:
             say(f"Fight {story.number} of seed {story.seed}")
             place = round_number = 0
             for turn in story.turns:
-                if turn.get("fight", 0) != place:
+                if turn.get("beforehand"):
+                    say(f"\nBefore fight {turn['fight']}", bold=True)
+                elif turn.get("fight", 0) != place:
                     say(f"\nFight {(place := turn['fight'])} of the day", bold=True)
                     round_number = 0
-                if turn["round"] != round_number:
+                if turn["round"] not in (0, round_number):
                     say(f"\nRound {(round_number := turn['round'])}", bold=True)
                 if turn.get("afterwards"):
                     say("After the fight", fg="cyan")
                 elif turn["round"]:
                     say(f"{turn['who']}'s turn" if turn["who"] else "Between rounds", fg="cyan")
                 for line in turn["lines"] or [{"text": "Nothing happens.", "depth": 0}]:
-                    say("  " * (line["depth"] + bool(turn["round"])) + line["text"])
+                    say("  " * (line["depth"] + bool(turn["round"] or turn.get("beforehand"))) + line["text"])
             say("\n" + story.ending.partition("\n")[0], bold=True)
         if story.error:
             raise story.error
