@@ -41,6 +41,14 @@ def test_an_action_is_announced_with_its_targets_and_its_cost(table):
     assert {"Dragon uses Fire Breath", "Ada uses roll with it"} <= set(story(result.trace))
 
 
+def test_a_summary_does_not_count_an_action_that_was_gained_and_spent():
+    table = rulewright.Encounter("fifth-edition-srd")
+    table.add("Ada", {"level": 2}, like="fighter", side="us")
+    table.add("Dragon", like="young_green_dragon", side="them")
+    result = table.next_turn(auto=True, seed=2, defaults=True)
+    assert "Ada: uses (Action Surge) 1 → 0" in result.summary
+
+
 def test_a_pause_names_the_feature(table):
     assert table.next_turn(auto=True, dice=[]).needs["text"] == "Dragon, Fire Breath, harm: roll 2d6"
     assert table.next_turn(auto=True, dice=[4, 4]).needs["text"] == "Ada, roll with it: Roll with the blow?"

@@ -124,6 +124,12 @@ def test_a_summary_tells_every_target(game):
     ]
 
 
+def test_a_summary_tells_every_blow_at_one_target():
+    inputs = {"attacker": "knight", "attacker.attacks": 2, "target": "ogre"}
+    result = rulewright.load("fifth-edition").run("multiattack", inputs, dice=[15, 4, 1])
+    assert result.summary[:2] == ["Ogre takes 7 damage.", "A miss."]
+
+
 def test_a_summary_has_a_criticals_own_text():
     target = {"name": "Otto", "fate_points": 1}
     result = rulewright.load("wfrp").run(

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from rulewright.compiler.program import Program
-from rulewright.play.names import capitalised, person
+from rulewright.play.names import capitalised, person, refills_each_round
 
 from .announcements import change_in_words, joined, notice_in_words
 from .terms import Change, Line, News, RowItem, Told, Use
@@ -12,7 +12,7 @@ _MOST_NARRATION = 12
 
 
 def summary_of(program: Program, lines: Sequence[Line]) -> list[str]:
-    """What was used, any table's text, the last narration about each target and of all, and then the changes."""
+    """What was used, any table's text, the last narration of each target, blow and run, and then the changes."""
     said: dict[object, str] = {}
     for line in lines:
         if type(item := line.item) is RowItem and item.text:
@@ -20,8 +20,8 @@ def summary_of(program: Program, lines: Sequence[Line]) -> list[str]:
         elif type(item) is Use and not (item.group and any(each.use for each in item.group.outwards())):
             said[item] = line.text
         elif type(item) is Told and item.is_narration:
-            groups = list(item.group.outwards()) if item.group else []
-            about = next((each.bearer for each in groups if each.is_for_character), None)
+            groups = item.group.outwards() if item.group else ()
+            about = next((each for each in groups if each.loop or each.use), None)
             said.pop(about, None)
             said[about] = item.text
     by_character: dict[str, list[str]] = {}
@@ -38,7 +38,8 @@ def net_changes(program: Program, lines: Sequence[Line]) -> list[tuple[str, Line
     news: dict[tuple[str, object], list[News]] = {}
     for line in lines:
         for item in (line.item, *line.joined):
-            if type(item) is Change:
+            # Some changes of a field that counts actions go untold, so those that are told would not add up.
+            if type(item) is Change and not refills_each_round(program, item.path):
                 changes.setdefault((item.who, (item.path, item.called)), []).append(item)
             elif type(item) is News and line.kind == "change":
                 news.setdefault((person(item.notice.who), item.notice.condition), []).append(item)
