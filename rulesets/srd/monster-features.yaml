@@ -249,6 +249,14 @@ triggers:
 
 changes:
   - in: use_weapon
+    replace: announce
+    steps:
+      - if: not announced
+        explain: false
+        then:
+          - id: announce
+            say: "{attacker} attacks {target} with their {weapon.label or weapon}."
+  - in: use_weapon
     before: damage
     steps:
       - if: damage_with_advantage != none and advantage and not disadvantage
@@ -396,6 +404,7 @@ features:
           with:
             attacker: self
             name: own_name()
+            announced: true
             damage: instead.damage if case != none and holds_true(case, self, target, charge) else damage
             damage_with_advantage: instead.damage if case == advantage else none
             advantage: advantage_when != none and holds_true(advantage_when, self, target, charge)
@@ -1336,6 +1345,7 @@ features:
 procedures:
   use_weapon:
     inputs:
+      announced: {type: flag, advanced: true, passed_from: [make_attack], description: The action has said who attacks whom.}
       damage_with_advantage:
         type: dice
         optional: true

@@ -105,7 +105,8 @@ def test_a_word_broken_across_lines_is_one_word(text):
 
 
 def test_a_word_keeps_the_hyphen_that_it_has_elsewhere():
-    assert imported("1 A one-\neyed toad\n2 A one-eyed newt\n")[0]["tables"]["pasted"]["rows"][1] == "A one-eyed toad"
+    rows = imported("1 A red-\neyed toad\n2 A red-eyed newt\n3 A half-\neaten eel\n")[0]["tables"]["pasted"]["rows"]
+    assert (rows[1], rows[3]) == ("A red-eyed toad", "A half-eaten eel")
 
 
 @pytest.mark.parametrize("text", ["Flail\t1d8\tbludgeoning\nPike\t1d10\tpiercing\n", "Flail\t10 gp\nPike\t5 gp\n"])

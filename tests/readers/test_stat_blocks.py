@@ -177,7 +177,7 @@ def broken(text, dice):
 
 def test_lines_may_break_anywhere():
     for seed in range(80):
-        text = broken(NEW + OLD if seed % 2 else OLD + NEW, random.Random(seed))
+        text = broken(NEW + OLD if seed % 2 else OLD + "\n" * (seed % 4) + NEW, random.Random(seed))
         assert sheets(text) == BOTH, text
 
 
@@ -363,3 +363,13 @@ def test_what_comes_with_a_multiattack_is_not_given_a_whole_action():
     text = OLD.replace("with its eel.", "with its eel. It can replace one attack with a use of Open the Gate.")
     (sheet,) = sheets(text.replace("21 (6d6)", "70 (20d6)")).values()
     assert list(sheet["features"])[:2] == ["Multiattack", "Open the Gate"]
+
+
+def test_a_homebrewery_block_with_spell_slots_is_read():
+    spells = "***Spellcasting.*** Its spellcasting ability is Wisdom (spell save DC 12).\n\n2nd level (3 slots): *shatter*\n:\n"
+    text = as_markdown(OLD).replace("> ", "").replace("(100 XP)", "(100 XP) {{bonus **Proficiency Bonus** +2}}")
+    (found,) = read(
+        "{{monster,frame\n" + text.replace("### ACTIONS", spells + "### Actions") + "}}\n\\page\n"
+    ).characters
+    assert found.sheet["features"] == {**KEEPER["features"], "Shatter": {}}
+    assert (found.sheet["slots_2"], found.sheet["spell_dc"], found.sheet["left_out"]) == (3, 12, KEEPER["left_out"])

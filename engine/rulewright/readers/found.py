@@ -12,6 +12,8 @@ from rulewright.language.keys import Key, Span
 from rulewright.language.problems import Fault, listed, printable, quoted
 
 DASHES = ("", "-", "–", "—", "--")
+HYPHENATED = ("foot", "non", "half", "self", "two", "one")
+"""At the end of a line, the hyphen after one of these is part of the word."""
 Role = Literal["roll", "key", "weight"]
 ROLES: tuple[Role, ...] = ("roll", "key", "weight")
 

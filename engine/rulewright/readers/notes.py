@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import Any
 
 from .figures import figures_in, in_columns
-from .found import Cell, Findings, Grid
+from .found import HYPHENATED, Cell, Findings, Grid
 from .grids import read_grid
 from .headers import is_roll_header
 from .rolls import die_in, read_span
@@ -84,7 +84,7 @@ def read_lines(text: str, file: str, title: str, findings: Findings) -> None:
             _read_run(lines, file, title, findings)
             lines, title = [], heading[1].strip()
         elif lines and (broken := _BROKEN_WORD.search(lines[-1].text)) and (rest := _WORD_END.match(written)):
-            has_hyphen = f"{broken[1]}-{rest[1]}".lower() in text.lower()
+            has_hyphen = broken[1].lower() in HYPHENATED or f"{broken[1]}-{rest[1]}".lower() in text.lower()
             word = f"{broken[1]}{'-' * has_hyphen}{rest[1]}"
             findings.remark(file, number - 1, f'a word broken across lines was joined, as "{word}"')
             whole = lines[-1].text[: broken.start()] + word + written[rest.end() :].rstrip()

@@ -8,7 +8,7 @@ from .words import ABILITY, DAMAGE, SIZE, SOMEONE, search, sentences
 
 _ATTACK = re.compile(
     r"(?P<reach>melee or ranged|melee|ranged) (?:weapon |(?P<spell>spell) )?attack(?: roll)?: ?(?P<bonus>[-+] ?\d\d?)"
-    r"(?: to hit)?(?: \((?P<aside>[^()]*)\))?(?P<whom>.{0,160}?) Hit: ?(?P<hit>.*)",
+    r"(?: to hit)?(?: \((?P<aside>[^()]*)\))?(?P<whom>.{0,160}?) Hit(?:: ?| (?=\d))(?P<hit>.*)",
     re.I,
 )
 _SAVE = re.compile(rf"({ABILITY}) Saving Throw: DC (\d\d?)([^.]*)\.", re.I)

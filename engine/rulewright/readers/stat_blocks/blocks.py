@@ -10,6 +10,8 @@ from collections.abc import Callable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
+from rulewright.readers.found import HYPHENATED
+
 from .words import CREATURE_TYPE, SIZE
 
 _GAP = r"[\s¶]+"
@@ -33,14 +35,13 @@ _SECTION = re.compile(
     r"(?<![a-z] [Aa]ctions)(?<![a-z] [Rr]eactions):?(?=[\s¶]+[A-Z§])"
     r"|(?<![^\s¶])((?:Bonus|Legendary) Actions):?(?=[\s¶]+[A-Z§])"
 )
-_WORD = r"[A-Z][\w'/-]*"
+_WORD = r"[A-ZÀ-ÖØ-Þ][\w'/-]*"
 _SMALL = "of|the|and|or|to|in|on|with|from|for|a|an|by|at"
 _TITLE = rf"{_WORD}(?:\s+(?:(?:{_SMALL})\s+){{0,2}}{_WORD}){{0,6}}"
 _ENTRY = re.compile(rf"({_TITLE})(?:\s*\(([^()]{{1,80}})\))?\.\s+(?=[A-Z])")
 _MARKED_ENTRY = re.compile(r"§([^§().:]{1,60}?)(?:\s*\(([^()]{1,80})\))?[.:]?§[.:]?\s*")
 _PLAIN = str.maketrans({"−": "-", "–": "-", "‑": "-", "’": "'", "‘": "'", "\u2003": " ", "\xa0": " ", "\t": " "})
 _LIGATURES = str.maketrans({"ﬁ": "fi", "ﬂ": "fl", "ﬀ": "ff", "ﬃ": "ffi", "ﬄ": "ffl"})
-_HYPHENATED = ("foot", "non", "half", "two", "one")
 
 
 class Entry(NamedTuple):
@@ -67,10 +68,10 @@ class Block(NamedTuple):
 
 def as_stream(text: str) -> str:
     text = re.sub(r"(?is)<(script|style|head)\b.{0,200000}?</\1>", "", text.replace("¶", " ").replace("§", " "))
-    text = re.sub(r"(?m)^[ >]*", "", text)
+    text = re.sub(r"(?m)^\\(?:page|column)\w*$|^[ >]*", "", re.sub(r"(?<=\S) *\{\{\S* ([^{}\n]*)\}\}", r" \1", text))
     text = re.sub(r"(?i)</?(?:strong|b)\b[^<>]*>", "**", text)
     text = re.sub(
-        r"(?im)</?(?:h\d|p|div|hr|li|table)\b[^<>]*>|^#+ (.*)|^[-_*=:| ]{3,}$|^\{\{.*|^\}\}", r"\n\n\1\n\n", text
+        r"(?im)</?(?:h\d|p|div|hr|li|table)\b[^<>]*>|^#+ (.*)|^[-_*=:| ]{3,}$|^:+ *$|^\{\{.*|^\}\}", r"\n\n\1\n\n", text
     )
     text = re.sub(r"(?i)<br\s*/?>", "\n", re.sub(r"(?i)</?(?:em|i|a|span)\b[^<>]*>", "", text))
     text = html.unescape(re.sub(r"</?[a-zA-Z!][^<>]*>", " ", text)).translate(_PLAIN).translate(_LIGATURES)
@@ -85,7 +86,7 @@ def as_stream(text: str) -> str:
 
 
 def _joined(found: re.Match[str]) -> str:
-    is_one_word = found[1].isalpha() and found[2].islower() and found[1].lower() not in _HYPHENATED
+    is_one_word = found[1].isalpha() and found[2].islower() and found[1].lower() not in HYPHENATED
     return found[1] if is_one_word else f"{found[1]}-"
 
 
@@ -116,7 +117,7 @@ def _name_before(stream: str, end: int, is_spell: Callable[[str], bool]) -> tupl
     """Where the name starts, the name, and whether it stood alone on one line."""
     before = stream[max(0, end - 200) : end].rstrip("\n ¶")
     paragraph = re.split(r"¶|(?<=[.)\d])\n|\. ", before)[-1]
-    *above, last = paragraph.split("\n")
+    *above, last = paragraph.lstrip().split("\n")
     lines = [last]
     while above and re.fullmatch(rf"(?:{_WORD}|{_SMALL})(?: (?:{_WORD}|{_SMALL}))*", above[-1]):
         _, *spells = re.split("[,:] ", " ".join(above))

@@ -247,7 +247,7 @@ class _Features:
     def in_order(self) -> dict[str, Fields]:
         actions = {name: dict(self.features[name]) for name in self.tactics.in_order()}
         for name, feature in actions.items():
-            if feature["is"] == as_key(name):
+            if feature["is"] == name.lower().replace(" ", "_"):
                 del feature["is"]
         stances = {name: each for name, each in self.passive.items() if each.get("is") == "reckless_attack"}
         return {**stances, **actions, **self.passive}

@@ -84,7 +84,7 @@ def beside_the_casts(text: str) -> list[str]:
 
 def _listed(text: str, uses: int | None, level: int | None) -> list[Cast]:
     casts = []
-    for item in re.split(r"(?:, (?:or )?| or )(?![^()]*\))", text.strip(" .")):
+    for item in re.split(r"(?:, (?:or )?| or )(?![^()]*\))", text.strip(" .:;")):
         name, _, aside = item.partition("(")
         version = search(r"level (\d)", aside)
         is_spent = bool(search("included in|before combat", aside))
