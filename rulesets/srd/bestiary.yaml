@@ -2934,8 +2934,6 @@ characters:
     spell_attack: 2
     spell_bonus: 0
     features:
-      Sleep: {uses: 1}
-      Claw: {is: attack, to_hit: 4, damage: 1d4+2, damage_type: slashing}
       Blinding Breath:
         is: save
         ability: dex
@@ -2944,6 +2942,8 @@ characters:
         feet: 15
         on_failure: [{conditions: [blinded], lasts: source_turn_end}]
         recharge: 6
+      Sleep: {uses: 1}
+      Claw: {is: attack, to_hit: 4, damage: 1d4+2, damage_type: slashing}
       death_burst: {ability: dex, dc: 10, feet: 5, damage: 2d4, damage_type: bludgeoning}
 
   eagle:
@@ -7135,6 +7135,13 @@ characters:
         damage_type: slashing
         extra: [{damage: 8d8, damage_type: radiant}]
       Cure Wounds: {level: 2, takes: bonus_action, uses: 3}
+      Blinding Gaze:
+        is: save
+        ability: con
+        dc: 25
+        on_failure: [{conditions: [blinded], lasts: minute}]
+        takes: legendary
+        once_a_round: true
       Radiant Teleport:
         is: save
         ability: dex
@@ -7144,13 +7151,6 @@ characters:
         damage: 2d10
         damage_type: radiant
         takes: legendary
-      Blinding Gaze:
-        is: save
-        ability: con
-        dc: 25
-        on_failure: [{conditions: [blinded], lasts: minute}]
-        takes: legendary
-        once_a_round: true
       legendary_resistance: {uses: 4}
       magic_resistance: {}
     left_out: [Dispel Evil and Good, Lesser Restoration]

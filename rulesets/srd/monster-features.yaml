@@ -528,7 +528,10 @@ features:
         if is_open_to(foe, size, spares) and foe not in proof]
       up_to: up_to if area == none else caught_by(area, feet)
       aim: worth_catching(self, targets, area, damage, damage_type, on_failure)
-      wise: timely(self, takes) and (alone or self.lending)
+      # While a foe is helpless, the action is better spent on doing damage.
+      wise: >
+        timely(self, takes) and (self.lending or (alone
+        and (max_roll(damage) > 0 or takes != action or recharge != none or all([can_act(foe) for foe in in_range(self)]))))
       steps:
         - set:
             frail: "[each for each in targets if each.hp <= fells_at] if fells_at > 0 else []"
@@ -589,6 +592,17 @@ features:
         then: [{act: Glare, by: Hag, to: [Ada, Bo]}]
         dice: [11, 12]
         expect: {Ada.dying: true, Bo.hp: 20, Hag.glare.proof: [Bo]}
+      - name: With one foe stunned, the tactics bite
+        sides:
+          lair:
+            Drake:
+              features:
+                Gaze: {is: save, on_failure: [{conditions: [stunned]}]}
+                Bite: {is: attack, damage: 4}
+          party: {Ada: {conditions: [stunned]}, Bo: {}}
+        then: [{run: take_turn, inputs: {who: Drake}}]
+        dice: [10, 10]
+        expect: {Ada.hp: 6}
       - name: Or slain
         sides:
           sky: {Angel: {features: {Arrow: {is: save, dc: 12, damage: 1, fells_at: 100, kills: true}}}}

@@ -53,7 +53,7 @@ class Tactics:
             return sum((step.get("times", 1) * self.steady_worth(step["of"]) for step in steps), Fraction(0))
         effects = [*feature.get("inflicts", ()), *feature.get("on_failure", ())]
         names = {name for each in effects for name in (*each.get("conditions", ()), each.get("worsens", {}).get("to"))}
-        quarters = 4 if names & _DISABLING else 3 if "restrained" in names else bool(effects)
+        quarters = 4 if names & _DISABLING else 3 if names & {"restrained", "blinded"} else bool(effects)
         share = Fraction(quarters, 8 if feature["is"] == "attack" else 4)
         worth = _mean(feature) + _mean(feature.get("save", {})) + sum(map(_mean, effects)) + share * best_blow
         # A monster that can do about as well in melee closes in.
