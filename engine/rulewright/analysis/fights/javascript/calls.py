@@ -126,7 +126,7 @@ def _by_measure(sign: str, end: str = "a") -> Rule:
         def step(made: Code) -> str:
             found = scope.of(measure)
             if pairs:
-                return f"a.push([{found},{made}])"
+                return f"a.push([number({found}),{made}])"
             if found.shape.is_whole:
                 return f"const m={found};if(!i||m{sign}best){{best=m;a={made}}}"
             return f"const m=number({found});if(!i||compare(m,best){sign}0){{best=m;a={made}}}"
@@ -175,6 +175,19 @@ def _already_whole(scope: Expressions, value: Code) -> Code | None:
     return whole(value) if value.shape.is_whole else None
 
 
+@_rule("clamp")
+def _clamp(scope: Expressions, value: Code, low: Code, high: Code) -> Code | None:
+    if not (value.shape.is_whole and low.shape.is_whole and high.shape.is_whole and low.shape.high <= high.shape.low):
+        return None
+    return integer(f"Math.min(Math.max({value},{low}),{high})", low.shape.low, high.shape.high)
+
+
+@_rule("sum")
+def _sum(scope: Expressions, *given: Code) -> Code | None:
+    is_plain = len(given) == 1 and given[0].shape.kind == "list" and given[0].shape.item.is_whole
+    return called("wholeSum", given, INTEGER) if is_plain else None
+
+
 @_rule("whole")
 def _whole(scope: Expressions, value: Code, _: Code) -> Code:
     return whole(value)
@@ -220,7 +233,8 @@ def _item_of(scope: Expressions, owner: Code, index: Code) -> Code | None:
 @_rule("withItem")
 def _with_item(scope: Expressions, owner: Code, index: Code, value: Code) -> Code | None:
     shape, fields = owner.shape, dict(owner.shape.fields or ())
-    if index.is_constant and index.value in fields and is_small(value.shape):
+    if index.is_constant and index.value in fields:
+        value = value if is_small(value.shape) else called("sizedIfAny", [value], value.shape)
         parts = {name: scope.field(Code("a", shape), name) for name in fields} | {index.value: Code("b", value.shape)}
         made = scope.record(parts)
         return called(scope.translation.define(["a", "b"], f"return {made}"), [owner, value], made.shape)
@@ -234,6 +248,12 @@ def _with_item(scope: Expressions, owner: Code, index: Code, value: Code) -> Cod
 @_rule("maxRoll")
 def _max_roll(scope: Expressions, dice: Code) -> Code:
     return scope.of_dice(called("maxRoll", [dice]))
+
+
+@_rule("buildDice")
+def _build_dice(scope: Expressions, form: Code, some: Code, sides: Code, *_: Code) -> Code | None:
+    plain = Shape("dice", simple=True)
+    return called("someDice", [whole(some), whole(sides)], plain) if form.value == (False, ()) else None
 
 
 @_rule("asDice")
@@ -351,7 +371,7 @@ def _after_change(scope: Expressions, *changed: Code) -> Code | None:
 def _positions(scope: Expressions, who: Code, names: Code) -> Code:
     if not (held := tuple(filter(scope.translation.kinds.may_be_held, names.value))):
         return scope.constant(())
-    return called("positions", [who, scope.constant(held)], list_of(COUNT))
+    return called("positions", [who, scope.translation.kinds.groups[held], scope.constant(held)], list_of(COUNT))
 
 
 @_rule("own")

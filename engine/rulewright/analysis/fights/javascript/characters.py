@@ -34,12 +34,15 @@ class Kinds:
         self.events = Numbering[str]((name, number) for number, name in enumerate(_EVENTS))
         self.raising = {*_EVENTS[:3], *_EVENTS[4:7], *(["day_start"] if translation.day else [])}
         self._triggers: dict[Trigger, str] = {}
+        self._types: dict[str, Type] = {}
+        self.groups = Numbering[tuple[str, ...]]()
+        """Each list of features that come in at one step."""
 
     def may_be_held(self, name: str) -> bool:
         return name in self.features or not self.rules.conditions[name].is_feature
 
     def type_of(self, name: str) -> Type:
-        return Type("record", fields=self.rules.conditions[name].fields)
+        return self._types.setdefault(name, Type("record", fields=self.rules.conditions[name].fields))
 
     def reach(self, name: str) -> int:
         for each in (name, *self.rules.conditions[name].includes):
@@ -111,7 +114,7 @@ class Kinds:
                 "includes": [self.numbers[each] for each in condition.includes],
                 "endsOn": [self.events[each] for each in condition.ends_on if each in self.raising],
                 "hears": sum(1 << bit for bit in heard),
-                "fields": data.fields(condition.fields),
+                "fields": [] if condition.is_feature else data.fields(condition.fields),
                 "refills": [data.slot(each) for each in feature.refills] if feature else [],
                 "action": folded(feature.name) if feature and feature.action else None,
             }

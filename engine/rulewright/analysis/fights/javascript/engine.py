@@ -1,5 +1,6 @@
 """Runs JavaScript: in an embedded V8, or in the browser's own engine when Python itself is in a browser."""
 
+import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -11,7 +12,6 @@ from .data import Untranslatable
 
 HAS_THREADS = sys.platform != "emscripten"
 _MOST_BYTES = 300_000_000
-_FLAGS = ("--single-threaded",)
 
 
 @cache
@@ -37,7 +37,9 @@ def started(source: str) -> Iterator[Callable[[str], str]]:
         except py_mini_racer.JSOOMException:
             raise Untranslatable("limit") from None
 
-    py_mini_racer.init_mini_racer(flags=_FLAGS, ignore_duplicate_init=True)
+    # With threads of its own V8 plays up to twice as fast, but cannot be used after a fork.
+    flags = os.environ.get("RULEWRIGHT_V8_FLAGS", "--single-threaded").split()
+    py_mini_racer.init_mini_racer(flags=flags, ignore_duplicate_init=True)
     with py_mini_racer.MiniRacer() as isolate:
         function: Any = isolate.eval(source, max_memory=_MOST_BYTES)
         yield call

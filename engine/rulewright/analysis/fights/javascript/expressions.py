@@ -124,6 +124,15 @@ class Expressions:
             parts += [] if part.is_constant else [part.text]
         return Code(f"({('||' if deciding else '&&').join(parts)})") if parts else boolean(not deciding)
 
+    def assuming(self, test: Tree, holds: bool) -> dict[str, Shape]:
+        """What is known where a test has come out so: that a variable is not none."""
+        match test:
+            case ast.Compare(ast.Name(name), [ast.Eq() | ast.NotEq() as sign], [ast.Constant(None)]):
+                shape = self.known.get(name, ANY)
+                if holds == isinstance(sign, ast.NotEq) and shape.optional and shape.kind != "none":
+                    return {**self.known, name: shape._replace(optional=False)}
+        return self.known
+
     def _logic(self, tree: ast.BoolOp) -> Code:
         is_or, left = isinstance(tree.op, ast.Or), self.of(tree.values[0])
         for each in tree.values[1:]:
@@ -141,7 +150,10 @@ class Expressions:
     def _choice(self, tree: ast.IfExp) -> Code:
         if (test := self.test(tree.test)).is_constant:
             return self.of(tree.body if test.value else tree.orelse)
-        first, second = self.of(tree.body), self.of(tree.orelse)
+        known, self.known = self.known, self.assuming(tree.test, True)
+        first, self.known = self.of(tree.body), known
+        self.known = self.assuming(tree.test, False)
+        second, self.known = self.of(tree.orelse), known
         return Code(f"({test}?{first}:{second})", either(first.shape, second.shape))
 
     def _unary(self, tree: ast.UnaryOp) -> Code:
@@ -165,10 +177,16 @@ class Expressions:
                 return integer(f"({left}*{right}+0)", *ends)
             if sign is ast.FloorDiv and other.low > 0:
                 return integer(f"Math.floor({left}/{right})", min(one.low, 0), max(one.high, 0))
+            if sign is ast.FloorDiv:
+                most = max(-one.low, one.high)
+                return integer(f"wholeDivide({left},{right})", -most, most)
             if sign is ast.Mod and other.low > 0:
                 return integer(f"wholeModulo({left},{right})", 0, other.high - 1)
             if sign is ast.Mod:
                 return called("modulo", [left, right], INTEGER)
+        if sign is ast.Add and all(each.kind == "list" and not each.optional for each in (one, other)):
+            item = either(one.item, other.item)
+            return called("joinedLists" if is_small(item) else "add", [left, right], list_of(item))
         self.cost += 16
         shape = INTEGER if sign is ast.FloorDiv else NUMBER
         if sign is ast.Add and not {one.kind, other.kind} & {"integer", "boolean", "number"}:
@@ -196,8 +214,10 @@ class Expressions:
                 return Code(f"among({left},{right})", BOOLEAN)
             return called("within", [left, right], BOOLEAN)
         if one.is_whole and other.is_whole:
-            if sign is ast.Lt and one.low >= other.high and not chained:  # so that a loop over nothing is dropped
-                return boolean(False)
+            if not chained and sign in (ast.Lt, ast.Gt):  # so that a loop over nothing is dropped
+                less, more = (one, other) if sign is ast.Lt else (other, one)
+                if less.low >= more.high or (left.is_constant and right.is_constant):
+                    return boolean(less.low < more.high)
             return Code(f"({left}{_COMPARISONS[sign]}{right})", BOOLEAN)
         if sign is not ast.Eq:
             return Code(f"(compare({left},{right}){_COMPARISONS[sign]}0)", BOOLEAN)
@@ -213,8 +233,9 @@ class Expressions:
             return Code(f"{owner}{'.cells' if shape.table else ''}.{self.data.slot(name)}", found)
         if shape.table and name in ("key", "label"):
             return Code(f"{owner}.{'key' if name == 'key' else 'label'}", TEXT)
-        if shape.kind == "dice":
-            return self.of_dice(called("dicePart", [owner, self.constant(name)]))
+        if shape.kind == "dice" and name in ("count", "sides", "bonus"):
+            simple = owner if shape.simple else called("simple", [owner])
+            return self.of_dice(Code(f"{simple}.bonus")) if name == "bonus" else Code(f"{simple}.{name}", INTEGER)
         return called("fieldOf", [owner, self.constant(name)])
 
     def of_dice(self, total: Code) -> Code:
@@ -231,6 +252,10 @@ class Expressions:
         shape, held = code.shape, shape_of_type(wanted)
         if fits(shape, wanted):
             return code
+        if shape.optional and shape.kind != "none" and fits(present := shape._replace(optional=False), wanted):
+            return Code(f"({code}??fault())", present)
+        if wanted.kind == "number" and shape.is_whole and fits(INTEGER, wanted):
+            return called("exact", [whole(code)], INTEGER)
         if wanted.kind == "integer" and not wanted.choices and not (wanted.optional and not shape.is_whole):
             low, high = whole_range(wanted)
             return called("between", [whole(code), low, high], held._replace(optional=False))

@@ -2,8 +2,8 @@
 
 import math
 from fractions import Fraction
-from functools import reduce
-from typing import NamedTuple
+from functools import lru_cache, reduce
+from typing import Any, NamedTuple
 
 from rulewright.language.dice.terms import Dice
 from rulewright.language.fields import Type
@@ -42,7 +42,7 @@ class Shape(NamedTuple):
     def field(self, name: str) -> "Shape | None":
         if self.table and name in self.table.columns:
             return shape_of_type(self.table.columns[name].type)
-        return dict(self.fields or ()).get(name)
+        return next((shape for own, shape in self.fields or () if own == name), None)
 
 
 ANY, NOTHING, NONE = Shape("any"), Shape("nothing"), Shape("none", True)
@@ -65,6 +65,27 @@ def whole_range(wanted: Type) -> tuple[int, int]:
 
 def shape_of_type(held: Type) -> Shape:
     """Of a value that has been held to it."""
+    return _shape_of(_ByIdentity(held))
+
+
+class _ByIdentity:
+    """A record's type cannot be hashed."""
+
+    __slots__ = ("held",)
+
+    def __init__(self, held: Type) -> None:
+        self.held = held
+
+    def __hash__(self) -> int:
+        return id(self.held)
+
+    def __eq__(self, other: Any) -> bool:
+        return self.held is other.held
+
+
+@lru_cache(2_000)
+def _shape_of(key: _ByIdentity) -> Shape:
+    held = key.held
     shape = Shape(held.kind, held.optional and held.kind != "any", table=held.table, simple=held.simple)
     if held.kind in ("integer", "boolean"):
         return Shape(held.kind, held.optional, *(whole_range(held) if held.kind == "integer" else (0, 1)))
@@ -93,7 +114,7 @@ def shape_of_value(value: Value) -> Shape:
 
 
 def either(one: Shape, other: Shape) -> Shape:
-    if one == other or other.kind == "nothing":
+    if one is other or one == other or other.kind == "nothing":
         return one
     if one.kind == "nothing" or "none" in (one.kind, other.kind):
         rest = other if one.kind in ("nothing", "none") else one

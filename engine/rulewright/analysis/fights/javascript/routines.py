@@ -1,14 +1,12 @@
 """Translates a routine's primitives to one JavaScript function: the counterpart of the interpreter."""
 
 import ast
-from collections.abc import Mapping
-from functools import reduce
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, assert_never
 
 from rulewright.characters import features, jobs
 from rulewright.characters.access import function_of
 from rulewright.language.dice.terms import Dice
-from rulewright.language.expressions.dice_values import build_dice
 from rulewright.language.expressions.evaluation import Expression, children, constant
 from rulewright.language.fields import ANY as ANY_TYPE
 from rulewright.language.primitives import (
@@ -29,6 +27,7 @@ from rulewright.language.primitives import (
 from rulewright.play.pauses import in_hand_candidates
 
 from . import inference as shapes
+from .assembly import Line, assembled
 from .calls import name_of
 from .expressions import VARIABLE, Code, Expressions, called, integer
 from .inference import ANY, LARGEST, NOTHING, Shape, either, list_of, shape_of_type, widened
@@ -46,12 +45,14 @@ class Function(Expressions):
         self.routine = routine
         self.parameters = [self.local(name) for name in routine.inputs]
         self.assigned: set[str] = set()
-        self._lines: list[tuple[str, str | None]] = []
-        """Each with the variable that it sets, if it does nothing else."""
+        self._lines: list[Line] = []
+        self._arm: tuple[int, int] | None = None
         self._stopped: list[Known] = []
         self._mark: Mark | None = None
         self._loops = 0
         self._has_causes = False
+        self._is_sketching = self._has_left_out = False
+        """A loop's first pass only looks for what it changes, and one feature among many tells as much as all."""
 
     def body(self) -> str:
         routine, options = self.routine, self.translation.program.options
@@ -67,31 +68,22 @@ class Function(Expressions):
             if name not in routine.inputs
         ]
         starts += ["hand=inHand"] * self.translation.has_personal_answers + ["causing=causes.length"] * self._has_causes
+        inputs = [self.local(name) for name in self.locals if name in routine.inputs or name in options]
+        steps = assembled(self.translation, self._lines, result, inputs)
+        used = set(VARIABLE.findall(steps + result))
+        starts = [each for each in starts if not VARIABLE.fullmatch(each) or each in used]
         entering = f"let {','.join(['t', *starts])};if((work-={self.cost + 10})<0||++depth>LIMITS.depth)overLimit();"
         leaving = "endCauses(causing);" * self._has_causes + f"depth--;return {result}"
-        return f"{entering}\nsteps:{{\n{self._without_dead_lines(result)}}}{leaving}"
-
-    def _without_dead_lines(self, result: str) -> str:
-        """Most of what goes is text for people, and values that only a trace would show."""
-        sources: dict[str | None, list[str]] = {None: [result]}
-        for text, target in self._lines:
-            sources.setdefault(target, []).append(text)
-        live: set[str | None] = {None}
-        pending = sources[None]
-        while pending:
-            for name in set(VARIABLE.findall(pending.pop())) - live:
-                live.add(name)
-                pending += sources.get(name, ())
-        return "".join(f"{text}\n" for text, target in self._lines if target in live)
+        return f"{entering}\nsteps:{{\n{steps}}}{leaving}"
 
     def _emit(self, text: object) -> None:
-        self._lines.append((str(text), None))
+        self._lines.append(Line(str(text), None, self._arm))
 
     def _set(self, name: str, code: Code, is_pure: bool = True) -> None:
         if self._loops and code.shape.kind == "integer" and not code.shape.optional:
             code = integer(code.text, code.shape.low, code.shape.high, most=LARGEST)
         if code.text != self.local(name):
-            self._lines.append((f"{self.local(name)}={code};", self.local(name) if is_pure else None))
+            self._lines.append(Line(f"{self.local(name)}={code};", self.local(name) if is_pure else None, self._arm))
             self.assigned.add(name)
         self.known[name] = code.shape
 
@@ -100,8 +92,10 @@ class Function(Expressions):
 
     def _merge(self, paths: list[Known]) -> bool:
         """Whether any path goes on."""
-        names = {name: None for known in paths for name in known}
-        self.known = {name: reduce(either, {self._shape_in(each, name): 0 for each in paths}) for name in names}
+        self.known = merged = dict(paths[0]) if paths else {}
+        for known in paths[1:]:
+            for name in [name for name in merged | known if merged.get(name) is not known.get(name)]:
+                merged[name] = either(self._shape_in(merged, name), self._shape_in(known, name))
         return bool(paths)
 
     def _block(self, block: Block) -> bool:
@@ -152,12 +146,10 @@ class Function(Expressions):
             self._set(assign.target, self.of(tree))
 
     def _rolled(self, roll: Roll) -> Code:
-        tree, most_sides = roll.dice.tree, self.translation.program.limits.die_sides
-        if function_of(tree) is build_dice and not roll.faces and getattr(children(tree)[0], "value", 0) == (False, ()):
-            return called(
-                "plainDice", [called("whole", [self.of(each)]) for each in children(tree)[1:]], shapes.INTEGER
-            )
-        dice = self.of(tree)
+        dice, most_sides = self.of(roll.dice.tree), self.translation.program.limits.die_sides
+        if dice.text.startswith("someDice("):  # they need never be made
+            rolling, shape = ("plainFaces", list_of(shapes.INTEGER)) if roll.faces else ("plainDice", shapes.INTEGER)
+            return Code(rolling + dice.text.removeprefix("someDice"), shape)
         if roll.faces:
             return called("faces", [dice], list_of(shapes.INTEGER))
         if type(value := dice.value) is Dice and value.is_simple and value.terms and not value.bonus:
@@ -171,11 +163,14 @@ class Function(Expressions):
         if keys is None:
             if (test := self.test(tree)).is_constant:
                 return self._block(branch.arms[0 if test.value else 1])
-            return self._arms({f"if({test}){{": branch.arms[0], "}else{": branch.arms[1]})
+            starts = [self.assuming(tree, holds) for holds in (True, False)]
+            return self._arms({f"if({test}){{": branch.arms[0], "}else{": branch.arms[1]}, starts)
         kinds, otherwise = self.translation.kinds, None if branch.missing else branch.arms[last]
-        if function_of(tree) is features.kind_at:
+        if is_by_feature := function_of(tree) is features.kind_at:
             who, position = map(self.of, children(tree)[1:])
             cases = {kinds.numbers[name]: arm for name, arm in keys.words.items() if name and kinds.may_be_held(name)}
+            if self._is_sketching and len(cases) > 1:
+                cases, self._has_left_out = dict(list(cases.items())[:1]), True
             self._emit(f"switch({who}.held[{position}].kind.number){{")
         else:
             subject = self.of(tree)
@@ -184,15 +179,19 @@ class Function(Expressions):
             self._emit(f"switch(armFor({self.data.constant(keys)},{subject})){{")
         arms = {f"break;case {case}:": branch.arms[arm] for case, arm in cases.items()}
         arms["break;default:"] = (Refuse(branch.test),) if otherwise is None else otherwise
-        return self._arms({text.removeprefix("break;" * (not at)): arm for at, (text, arm) in enumerate(arms.items())})
+        arms = {text.removeprefix("break;" * (not at)): arm for at, (text, arm) in enumerate(arms.items())}
+        return self._arms(arms, are_features=is_by_feature)
 
-    def _arms(self, arms: Mapping[str, Block]) -> bool:
+    def _arms(self, arms: Mapping[str, Block], starts: Sequence[Known] = (), are_features: bool = False) -> bool:
         """Each by the text that opens it. The dearest is paid for."""
         known, cost, costs, paths = self.known, self.cost, [], []
-        for opening, arm in arms.items():
-            self.known, self.cost = dict(known), cost
+        outer, first_line = self._arm, len(self._lines)
+        for at, (opening, arm) in enumerate(arms.items()):
+            self.known, self.cost = dict(starts[at] if starts else known), cost
             self._emit(opening)
+            self._arm = outer or ((first_line, at) if are_features else None)
             paths += [self.known] if self._block(arm) else []
+            self._arm = outer
             costs.append(self.cost)
         self._emit("}")
         self.cost = max(costs)
@@ -204,8 +203,10 @@ class Function(Expressions):
         if self.test(loop.test.tree).value is False:
             return None
         first_line, stops, cost = len(self._lines), len(self._stopped), self.cost
-        self._loops += 1
+        self._loops, was_sketching = self._loops + 1, self._is_sketching
         for attempt in range(1_000):
+            self._is_sketching = was_sketching or not attempt
+            self._has_left_out &= was_sketching
             del self._lines[first_line:], self._stopped[stops:]
             top, self.known, self.cost = self.known, dict(self.known), 0
             self._emit(f"while({self.test(loop.test.tree)}){{")
@@ -213,11 +214,12 @@ class Function(Expressions):
             self.known = {name: widened(self._shape_in(top, name), after.get(name, NOTHING)) for name in top | after}
             unsettled = [name for name in self.known if self.known[name] != self._shape_in(top, name)]
             # A variable that is new in the loop is set before it is read, so its shape cannot change any code.
-            if not any(self._shape_in(top, name) != NOTHING for name in unsettled):
+            is_whole = was_sketching or not self._has_left_out
+            if is_whole and not any(self._shape_in(top, name) != NOTHING for name in unsettled):
                 break
-            self.known |= dict.fromkeys(unsettled if attempt > 2 else (), ANY)
+            self.known |= dict.fromkeys(unsettled if attempt > 3 else (), ANY)
         self._emit(f"if((work-={self.cost + 2})<0)overLimit();}}")
-        self._loops, self.cost = self._loops - 1, cost
+        self._loops, self.cost, self._is_sketching = self._loops - 1, cost, was_sketching
         return None
 
     def _in_hand(self, ask: Ask) -> str:

@@ -35,6 +35,8 @@ class Character {
   present = false;
   side = NO_SIDE;
   arrives = 0;
+  /** For the order. @type {Rational} */
+  rolled = 0;
   /** Never changed in place. @type {Instance[]} */
   held = [];
   /** By kind, the oldest instance. @type {(Instance | null)[]} */
@@ -43,8 +45,10 @@ class Character {
   timed = 0;
   /** How many instances, on anyone, have them for a source. */
   sourceOf = 0;
-  /** What has been worked out of their features, which stay as they are, by the list that it was asked with. */
-  features = new Map();
+  /** Their features stay as they are, so where some stand is found once: by group, and by what `act` is given. */
+  /** @type {number[][]} */
+  groups = [];
+  actions = new Map();
   stale = false;
   touched = false;
   out = false;

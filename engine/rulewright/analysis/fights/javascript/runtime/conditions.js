@@ -12,7 +12,10 @@ let inHand = null;
 /** @type {Character | null} */
 let turn = null;
 
-/** A condition on one character. Only the `rounds` and `begun` of one that is timed are changed in place. */
+/** Each time that an original's fields were changed, what they were and then the instance. @type {Value[]} */
+const kept = [];
+
+/** A condition on one character. Only its `fields`, and the `rounds` and `begun` of one that is timed, change in place. */
 class Instance {
   /** @param {Kind} kind @param {number} number @param {Fields} fields */
   constructor(kind, number, fields) {
@@ -32,6 +35,8 @@ class Instance {
     /** For a feature: the character's name for it, its label, and the number of its first resource.
      * @type {{ called: string, label: string, resource: number } | null} */
     this.own = null;
+    /** Every fight starts with this very one. */
+    this.isOriginal = false;
   }
 
   copy() {
@@ -83,32 +88,44 @@ function stacks(who, kind) {
 
 /** @param {Character} who @param {number} position @param {Fields} fields */
 function keep(who, position, fields) {
-  const [old, held] = [who.held[position], who.held.slice()];
-  const { refills, number } = old.kind;
-  for (let at = 0; old.own && at < refills.length; at++) spend(who, old.own.resource + at, old.fields[refills[at]], fields[refills[at]]);
-  (held[position] = old.copy()).fields = fields;
-  if (who.first[number] === old) who.first[number] = held[position];
-  who.held = held;
+  const instance = who.held[position];
+  const { own, fields: old, kind } = instance;
+  for (let at = 0; own && at < kind.refills.length; at++) spend(who, own.resource + at, old[kind.refills[at]], fields[kind.refills[at]]);
+  if (instance.isOriginal) kept.push(old, instance);
+  instance.fields = fields;
   touch(who);
 }
 
 /** @param {Instance[]} held */
-const nextNumber = (held) => held.reduce((most, each) => Math.max(most, each.number), 0) + 1;
+function nextNumber(held) {
+  let most = 0;
+  for (let at = 0; at < held.length; at++) most = Math.max(most, held[at].number);
+  return most + 1;
+}
+
+/** @type {(held: Instance[], kind: Kind, included: boolean) => Instance | undefined} */
+function firstOf(held, kind, included) {
+  for (let at = 0; at < held.length; at++) if (held[at].kind === kind && (held[at].included || !included)) return held[at];
+}
 
 /** @param {Instance[]} wanted @param {Instance[]} before */
 function withIncludes(wanted, before) {
-  if (!wanted.some((each) => each.included || each.kind.includes.length)) return wanted;
+  let at = 0;
+  while (at < wanted.length && !wanted[at].included && !wanted[at].kind.includes.length) at++;
+  if (at === wanted.length) return wanted;
   const held = wanted.filter((each) => !each.included);
-  for (const number of new Set(held.flatMap((each) => each.kind.includes))) {
-    const kind = KINDS[number];
-    const stacking = kind.stacking === "stack";
-    if (!stacking && held.some((each) => each.kind === kind)) continue;
-    const old = before.find((each) => each.kind === kind && (each.included || !stacking));
-    const part = new Instance(kind, old?.number ?? nextNumber([...held, ...before]), old?.fields ?? recordFrom(NO_FIELDS, kind.fields));
-    part.included = true;
-    held.push(part);
+  for (let own = 0, all = held.length; own < all; own++) {
+    for (const number of held[own].kind.includes) {
+      const kind = KINDS[number];
+      const stacking = kind.stacking === "stack";
+      if (firstOf(held, kind, stacking)) continue;
+      const old = firstOf(before, kind, stacking);
+      const part = old ? new Instance(kind, old.number, old.fields) : new Instance(kind, Math.max(nextNumber(held), nextNumber(before)), recordFrom(NO_FIELDS, kind.fields));
+      part.included = true;
+      held.push(part);
+    }
   }
-  return held.sort((one, other) => one.number - other.number);
+  return sortedIn(held, (one, other) => one.number - other.number);
 }
 
 /** Every change to which conditions a character has. @param {Character} who @param {Instance[]} wanted @param {Fields} ending */
@@ -139,8 +156,9 @@ function end(who, ending) {
 
 /** @param {(instance: Instance) => boolean} ends */
 function endAll(ends) {
-  const found = cast.map((who) => ({ who, ending: who.held.filter(ends) }));
-  for (const { who, ending } of found) if (ending.length) end(who, ending);
+  const found = [];
+  for (const who of cast) if (who.held.some(ends)) found.push({ who, ending: who.held.filter(ends) });
+  for (const { who, ending } of found) end(who, ending);
 }
 
 /** @param {Character} source @param {Kind} kind */
@@ -190,10 +208,12 @@ function fireOwn(who, trigger, instance, given) {
   endCauses(causes.length - 1);
   const at = after === fields ? -1 : positionIn(who.held, instance);
   if (at < 0) return;
-  const kept = { ...who.held[at].fields };
-  for (const slot in after) if (!identical(after[slot], fields[slot])) kept[slot] = after[slot];
+  const now = who.held[at].fields;
+  let changed = now;
+  for (const slot in after) if (!identical(after[slot], fields[slot])) changed = { ...changed, [slot]: after[slot] };
+  if (changed === now) return;
   const wasIn = RULES.watchesOut && !isOut(who);
-  keep(who, at, kept);
+  keep(who, at, changed);
   if (wasIn && isOut(who)) goingOut(who);
 }
 
@@ -210,6 +230,7 @@ function raise(who, event, given) {
 
 /** One character or a list. None is no one, and nor is someone who has left. @param {Value} who @returns {Character[]} */
 function each(who) {
+  if (who instanceof Character && who.present) return [who];
   return (Array.isArray(who) ? who : [who]).filter((one) => one !== null && character(one).present);
 }
 
@@ -262,26 +283,26 @@ function emittingToAll(event, given) {
 /** @param {Character} who */
 const conditionsOf = (who) => sorted(unique(who.held.filter((one) => !one.kind.isFeature).map((one) => one.kind.name)));
 
-/** @param {Character} who @param {unknown} asked @param {() => number[]} find */
-function ofFeatures(who, asked, find) {
-  if (who.features.size > 1000) who.features.clear();
-  who.features.set(asked, find());
-  return who.features.get(asked);
-}
-
 /** @param {Character} who @param {(instance: Instance) => unknown} test */
 const positionsWhere = (who, test) => who.held.flatMap((one, at) => (one.number < 0 && test(one) ? [at] : []));
+/** @type {number[]} */
+const NO_POSITIONS = [];
 
-/** @param {Character | null} who @param {string[]} kinds */
-function positions(who, kinds) {
-  if (!who) return [];
-  return who.features.get(kinds) ?? ofFeatures(who, kinds, () => kinds.flatMap((name) => positionsWhere(who, (one) => one.kind.name === name)));
-}
+/** @param {Character | null} who @param {number} group @param {string[]} kinds */
+const positions = (who, group, kinds) => (who ? (who.groups[group] ?? findGroup(who, group, kinds)) : NO_POSITIONS);
+
+/** @param {Character} who @param {number} group @param {string[]} kinds */
+const findGroup = (who, group, kinds) => (who.groups[group] = kinds.flatMap((name) => positionsWhere(who, (one) => one.kind.name === name)));
 
 /** @param {Character} who @param {string[] | null} only */
-function actionsOf(who, only) {
-  const asked = only && JSON.stringify(only);
+const actionsOf = (who, only) => who.actions.get(only?.length === 1 ? only[0] : only) ?? findActions(who, only);
+
+/** @param {Character} who @param {string[] | null} only */
+function findActions(who, only) {
   /** @param {string} name */
   const called = (name) => positionsWhere(who, ({ kind, own }) => kind.action && (kind.action === name || own?.called === name));
-  return who.features.get(asked) ?? ofFeatures(who, asked, () => (only ? only.map(folded).flatMap(called) : positionsWhere(who, (one) => one.kind.action)));
+  const found = only ? only.map(folded).flatMap(called) : positionsWhere(who, (one) => one.kind.action);
+  if (who.actions.size > 1000) who.actions.clear();
+  who.actions.set(only?.length === 1 ? only[0] : only, found);
+  return found;
 }

@@ -54,11 +54,24 @@ function plainDice(some, sides) {
   return exact(total);
 }
 
+/** From the lowest. @param {number} some @param {number} sides */
+function plainFaces(some, sides) {
+  if (some < 0 || (some && sides < 1)) fault();
+  if (sides > LIMITS.sides || some > LIMITS.items) overLimit();
+  if (some === 1) return [die(sides, 1)];
+  const pool = [];
+  for (; some > 0; some--) pool.push(die(sides, 1));
+  return sortedWhole(pool);
+}
+
 class Dice {
   /** @param {Term[]} terms @param {Rational} bonus */
   constructor(terms, bonus) {
     this.terms = terms;
     this.bonus = bonus;
+    /** These two mean something only if they are simple. */
+    this.count = terms.length ? terms[0].count : 0;
+    this.sides = terms.length ? terms[0].sides : 0;
   }
 }
 
@@ -163,7 +176,7 @@ function faces({ terms: [term] }) {
   if (!term) return [];
   const counting = term.modifiers.find(counts);
   const pool = counting ? rollTerm(term).filter((face) => hits(counting, face, term)) : rollTerm(term);
-  return sized(pool.sort((a, b) => a - b));
+  return sized(sortedWhole(pool));
 }
 
 /** @param {[boolean, [string, string, boolean][]]} shape @param {Value} some @param {Value} sides @param {Value[]} targets */
@@ -179,6 +192,8 @@ function buildDice([fudge, written], some, sides, ...targets) {
   return new Dice([term], 0);
 }
 
+/** @type {(count: number, sides: number) => Dice} */
+const someDice = (count, sides) => buildDice([false, []], count, sides);
 /** @param {Value} value */
 const asDice = (value) => (value instanceof Dice ? value : new Dice([], number(value)));
 /** @param {Value} dice */
@@ -188,7 +203,9 @@ const firstTerm = (dice) => new Dice(dice.terms.slice(0, 1).map((term) => ({ ...
 /** @param {Dice} dice */
 const laterTerms = (dice) => dice.terms.slice(1).map((term) => firstTerm(new Dice([term], 0)));
 /** @param {Value} choices */
-const dieFor = (choices) => (sequence(choices).length > 1 ? buildDice([false, []], 1, choices.length) : asDice(choices.length));
+const dieFor = (choices) => (ONE_OF[sequence(choices).length] ??= choices.length > 1 ? someDice(1, choices.length) : asDice(choices.length));
+/** @type {Dice[]} */
+const ONE_OF = [];
 
 /** @param {Value} left @param {Value} right @param {number} sign */
 function addDice(left, right, sign) {
@@ -203,15 +220,15 @@ function addDice(left, right, sign) {
 /** @param {Dice} dice */
 const isSimple = ({ terms }) => !terms.length || (terms.length < 2 && !terms[0].modifiers.length && !terms[0].fudge && terms[0].sign > 0);
 
-/** @param {Dice} dice @param {Value} name */
-function dicePart(dice, name) {
-  if (!isSimple(dice)) fault();
-  return name === "bonus" ? dice.bonus : name === "count" ? (dice.terms[0]?.count ?? 0) : name === "sides" ? (dice.terms[0]?.sides ?? 0) : fault();
-}
+/** @param {Dice} dice */
+const simple = (dice) => (isSimple(dice) ? dice : fault());
+/** @type {(dice: Dice, name: "bonus" | "count" | "sides") => Rational} */
+const dicePart = (dice, name) => (name === "bonus" || name === "count" || name === "sides" ? simple(dice)[name] : fault());
 
 /** The lowest and the highest total, as language/reach.py gives them. @param {Term} term */
 function spanOf(term) {
   if (!term.count) return [0, 0];
+  if (!term.modifiers.length && !term.fudge) return [term.count, term.count * term.sides];
   const [bottom, top] = [lowestFace(term), highestFace(term)];
   let [fewest, most, low, high] = [term.count, term.count, bottom, top];
   for (const each of term.modifiers) {

@@ -49,6 +49,8 @@ let options = [];
 /** @type {Tally} */
 let tally;
 let questionsAsked = 0;
+/** The work of the request so far, by which Python sizes the next. */
+let effort = 0;
 /** By question, the answers that a paused run had been given. @type {Map<string, Value[]> | null} */
 let scripted = null;
 
@@ -76,6 +78,7 @@ function run(part, who, isTheirTurn) {
   inHand = turn = who;
   if (isTheirTurn) causes.push(who);
   const result = part(who);
+  effort += LIMITS.work - work;
   if (touched.length) settle();
   if (isTheirTurn) causes.pop();
   return result;
@@ -86,13 +89,16 @@ const roundEnds = (who) => raise(who, ROUND_END, NO_FIELDS);
 /** @param {Character} who */
 const rollFor = (who) => run(initiative, who, false);
 
+/** Whether an end of their turn can have anything to do. @param {Character} who @param {number} event */
+const isStirredBy = (who, event) => who.timed || who.sourceOf || placed || (event >= 0 && (TRIGGERS[event] || who.hears & (1 << event)));
+
 /** What is left of a turn that has started. @param {Character} who @param {boolean} hasActed */
 function finishTurn(who, hasActed) {
   if (!hasActed && !isOut(who)) {
     tally.turns++;
     run(tactics, who, true);
   }
-  if (sidesStanding > 1) run(turnEnds, who, true);
+  if (sidesStanding > 1 && isStirredBy(who, TURN_END)) run(turnEnds, who, true);
 }
 
 /** @param {Character[]} seats @param {number} from */
@@ -100,7 +106,7 @@ function takeTurns(seats, from) {
   for (let seat = from; seat < seats.length && sidesStanding > 1; seat++) {
     const who = seats[seat];
     const out = isOut(who);
-    run(out ? turnPasses : turnStarts, who, true);
+    if (isStirredBy(who, out ? -1 : TURN_START)) run(out ? turnPasses : turnStarts, who, true);
     if (!out && sidesStanding > 1) finishTurn(who, false);
   }
 }
@@ -118,10 +124,10 @@ function playRounds(stage) {
       takeTurns(clock.seats ?? cast, clock.seated);
     } else {
       if (RULES.reorders && number > 1) rollOrder(rollFor);
-      run(() => roundStarts(number), cast[0], false);
+      if (placed || cast.some((who) => who.arrives)) run(() => roundStarts(number), cast[0], false);
       takeTurns(cast, 0);
     }
-    if (sidesStanding > 1) for (const who of cast) if (TRIGGERS[ROUND_END] || who.hears) run(roundEnds, who, false);
+    if (sidesStanding > 1) for (const who of cast) if (TRIGGERS[ROUND_END] || who.hears & (1 << ROUND_END)) run(roundEnds, who, false);
     if (sidesStanding > 1 && RULES.day && (number - dayBegan) % RULES.day === 0) {
       run(() => emittingToAll(DAY_START, NO_FIELDS), cast[0], false);
     }
@@ -201,6 +207,7 @@ function playFight(stage, into, afresh) {
 /** Returns how many of its fights were reached.
  * @param {Stage[]} stages @param {Tally[]} tallies @param {Tally[]} unheeded for what happens between fights */
 function playDay(stages, tallies, unheeded) {
+  while (kept.length) kept.pop().fields = kept.pop();
   for (let at = 0; at < stages.length; at++) {
     const stage = stages[at];
     if (stage.before !== null) {
@@ -224,7 +231,7 @@ function stageFrom(sent) {
   stage.sides = stage.sides.map((/** @type {string | null} */ name) => new Side(name));
   for (const entrant of stage.entrants) {
     entrant.held = entrant.held.map((/** @type {Value} */ one) =>
-      Object.assign(new Instance(KINDS[one.kind], one.number, one.fields), one, { kind: KINDS[one.kind], sustainedBy: KINDS[one.sustainedBy] ?? null }),
+      Object.assign(new Instance(KINDS[one.kind], one.number, one.fields), one, { kind: KINDS[one.kind], sustainedBy: KINDS[one.sustainedBy] ?? null, isOriginal: true }),
     );
   }
   return stage;
@@ -267,12 +274,13 @@ function respond(text) {
   const request = JSON.parse(text);
   if (request.stages) {
     dismissAll();
-    for (const who of known.values()) who.features.clear();
+    for (const who of known.values()) who.actions.clear(), (who.groups = []);
     stagesInHand = request.stages.map(stageFrom);
   }
+  effort = 0;
   const played = playRange(request.seed, request.first, request.stop);
   /** @param {Instance} one */
   const sent = (one) => ({ ...one, kind: one.kind.number, sustainedBy: one.sustainedBy?.number ?? null });
   const last = request.sheets ? cast.map((who) => ({ who, sheet: sheetOf(who), held: who.held.map(sent) })) : null;
-  return JSON.stringify(encode({ ...played, last }));
+  return JSON.stringify(encode({ ...played, effort, last }));
 }

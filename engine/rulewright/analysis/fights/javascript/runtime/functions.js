@@ -34,6 +34,13 @@ function sum(...given) {
   return total;
 }
 
+/** @param {number[]} values */
+function wholeSum(values) {
+  let total = 0;
+  for (let at = 0; at < values.length; at++) total = exact(total + values[at]);
+  return (work -= values.length) < 0 ? overLimit() : total;
+}
+
 /** @param {Value} values */
 const len = (values) => (typeof values === "string" ? [...values].length : Array.isArray(values) ? values.length : fault());
 /** @param {Value} values */
@@ -48,11 +55,27 @@ function compareTexts(left, right) {
   return (left.codePointAt(at) ?? -1) - (right.codePointAt(at) ?? -1);
 }
 
+/** In place, keeping equals in their order. The built-in sort is slow to start, and most lists are short.
+ * @template Item @param {Item[]} items @param {(left: Item, right: Item) => number} order */
+function sortedIn(items, order) {
+  if (items.length > 16) return items.sort(order);
+  for (let at = 1; at < items.length; at++) {
+    const item = items[at];
+    let to = at;
+    for (; to && order(items[to - 1], item) > 0; to--) items[to] = items[to - 1];
+    items[to] = item;
+  }
+  return items;
+}
+
+/** @param {number[]} values */
+const sortedWhole = (values) => sortedIn(values, compare);
+
 /** @param {Value} values @returns {Value[]} */
 function sorted(values) {
   work -= 4 * sequence(values).length;
   if (values.every((/** @type {Value} */ each) => typeof each === "string")) return values.slice().sort(compareTexts);
-  return values.map(number).sort(compare);
+  return sortedIn(values.map(number), compare);
 }
 
 /** @param {Value} first @param {Value} last */
@@ -82,8 +105,7 @@ const highest = (values, some) => sorted(values).slice(Math.max(0, values.length
 const lowest = (values, some) => sorted(values).slice(0, howMany(some));
 
 /** Each pair is a measure and an item. @param {Value[][]} pairs */
-const sortedBy = (pairs) =>
-  pairs.map(([measure, item]) => [number(measure), item]).sort((a, b) => compare(a[0], b[0])).map((pair) => pair[1]);
+const sortedBy = (pairs) => sortedIn(pairs, (one, other) => compare(one[0], other[0])).map((pair) => pair[1]);
 
 /** @type {(choices: Value[], face: number) => Value} */
 const picked = (choices, face) => (choices.length ? choices[face - 1] : null);

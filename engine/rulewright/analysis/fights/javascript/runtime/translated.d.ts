@@ -28,6 +28,8 @@ interface Catalogue {
   rows: Map<string, [string, unknown]>;
   spellings: Map<string, string>;
   columns: unknown;
+  /** Its columns, once they have been needed. */
+  fields?: Field[];
   made: Map<string, Row>;
 }
 
@@ -35,6 +37,8 @@ interface Keys {
   /** The lowest number, the highest, and the arm. */
   spans: [Rational | null, Rational | null, number][];
   words: Map<Value, number>;
+  /** The arms that have been found for small numbers. */
+  small?: number[];
 }
 
 interface Modifier {

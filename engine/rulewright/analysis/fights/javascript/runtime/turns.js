@@ -21,8 +21,10 @@ const NO_TIMERS = [];
 function timersWhere(test) {
   const found = [];
   for (const bearer of cast) {
-    const instances = bearer.timed ? bearer.held.filter((each) => each.rounds && test(each)) : null;
-    if (instances?.length) found.push({ bearer, instances });
+    if (!bearer.timed) continue;
+    let instances = null;
+    for (const each of bearer.held) if (each.rounds && test(each)) (instances ??= []).push(each);
+    if (instances) found.push({ bearer, instances });
   }
   return found;
 }
@@ -72,17 +74,34 @@ function wholeTurn(timers) {
   countDown(timers, false);
 }
 
+/** The same as `timersOf` finds, with no list made. @param {Character} who @param {(instance: Instance) => void} visit */
+function forTimersOf(who, visit) {
+  if (who.timed) for (const each of who.held) if (each.rounds && each.place === null && !(each.source && each.kind.onSource)) visit(each);
+  if (!RULES.countsOnSources || !who.sourceOf) return;
+  for (const bearer of cast) if (bearer.timed) for (const each of bearer.held) if (each.source === who && each.rounds && each.kind.onSource) visit(each);
+}
+
+/** Usually nothing ends, and then the order does not matter. @param {Character} who @param {boolean} atStart */
+function runDown(who, atStart) {
+  let ends = false;
+  forTimersOf(who, (each) => (ends ||= each.begun && each.kind.expiresAtStart === atStart && each.rounds === 1));
+  if (ends) return countDown(timersOf(who), atStart);
+  forTimersOf(who, (each) => {
+    if (each.begun && each.kind.expiresAtStart === atStart) (each.begun = false), each.rounds--;
+  });
+}
+
 /** @param {Character} who */
 function turnStarts(who) {
-  if (who.timed || who.sourceOf) begin(timersOf(who));
+  forTimersOf(who, (each) => (each.begun = true));
   raise(who, TURN_START, NO_FIELDS);
-  if (who.timed || who.sourceOf) countDown(timersOf(who), true);
+  runDown(who, true);
 }
 
 /** @param {Character} who */
 function turnEnds(who) {
   if (!isOut(who)) raise(who, TURN_END, NO_FIELDS);
-  if (who.timed || who.sourceOf) countDown(timersOf(who), false);
+  runDown(who, false);
   if (placed) wholeTurn(timersAfter(who));
 }
 
@@ -104,13 +123,13 @@ function roundStarts(round) {
 
 /** @param {(who: Character) => Rational} rollFor */
 function rollOrder(rollFor) {
-  const bySide = () => [...new Set(cast.map((who) => who.side))].map((one) => cast.filter((who) => who.side === one));
-  const groups = RULES.bySide ? bySide() : cast.map((who) => [who]);
-  const rollers = groups.map((group) => (RULES.bySide && group.find((who) => !isDefeated(who))) || group[0]);
-  const rolled = rollers.map((who, at) => ({ group: groups[at], total: rollFor(who) }));
-  const order = [];
-  for (const { group } of rolled.sort((one, other) => compare(other.total, one.total))) order.push(...group);
-  setOrder(order);
+  /** @param {Side} side */
+  const on = (side) => cast.filter((who) => who.side === side);
+  const sides = RULES.bySide && [...new Set(cast.map((who) => who.side))];
+  const rollers = sides ? sides.map((side) => on(side).find((who) => !isDefeated(who)) ?? on(side)[0]) : cast.slice();
+  for (const who of rollers) who.rolled = rollFor(who);
+  sortedIn(rollers, (one, other) => compare(other.rolled, one.rolled));
+  setOrder(sides ? rollers.flatMap((who) => on(who.side)) : rollers);
 }
 
 /** @param {Value} value @param {Character} who @returns {Value} */
@@ -239,7 +258,7 @@ function wait(rounds, inTurn) {
       if (who.held.length !== held.length || !identical(sheet, sheetOf(who))) skipped = 0;
       for (const [at, now] of skipped > 0 ? who.held.entries() : []) {
         if (now.rounds && now.rounds === held[at].rounds - 1) running.push(now), held[at].rounds--;
-        if (!haveSameParts(now, held[at], identical)) skipped = 0;
+        if (!haveSameParts(now.copy(), held[at], identical)) skipped = 0;
       }
     }
     skipped = Math.max(0, Math.min(skipped, ...running.map((each) => each.rounds - 2)));

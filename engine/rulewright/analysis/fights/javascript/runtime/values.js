@@ -7,6 +7,8 @@ const NO_FIELDS = {};
 /** What is left of the limits of the run in hand. */
 let work = 0;
 let depth = 0;
+/** The variables that a part of a routine gives back to the rest. @type {Value[]} */
+const handed = [null, null, null, null];
 
 /** @type {(reason: string) => never} */
 const giveUp = (reason) => {
@@ -94,6 +96,18 @@ function sized(value) {
   return (work -= 2 * sizeOf(value, 1)) < 0 ? overLimit() : value;
 }
 
+/** A value that is about to go into a record. @param {Value} value */
+const sizedIfAny = (value) => sized([value])[0];
+
+/** For lists whose items have no size. @param {Value[]} left @param {Value[]} right */
+function joinedLists(left, right) {
+  const length = left.length + right.length;
+  if (length > LIMITS.items || (work -= 2 * length) < 0) overLimit();
+  const all = left.slice();
+  for (let at = 0; at < right.length; at++) all.push(right[at]);
+  return all;
+}
+
 /** @param {string} text */
 function shortEnough(text) {
   return text.length > LIMITS.text || (work -= text.length >> 3) < 0 ? overLimit() : text;
@@ -136,6 +150,8 @@ const floorDivide = (left, right) => floor(divide(left, right));
 /** @type {(left: Value, right: Value) => Rational} */
 const modulo = (left, right) => subtract(left, multiply(floorDivide(left, right), right));
 
+/** @type {(left: number, right: number) => number} */
+const wholeDivide = (left, right) => (right ? Math.floor(left / right) + 0 : fault());
 /** @type {(left: number, positive: number) => number} */
 const wholeModulo = (left, positive) => (left < 0 ? left - Math.floor(left / positive) * positive : left % positive);
 
@@ -197,7 +213,13 @@ function among(item, all) {
 function armFor(keys, value) {
   if (typeof value === "string" || value === null) return keys.words.get(value) ?? -1;
   if (!isNumber(value)) return value instanceof Row ? (keys.words.get(value.key) ?? -1) : -1;
-  const spans = keys.spans;
+  const isSmall = typeof value === "number" && value >= 0 && value < 200;
+  if (isSmall) return ((keys.small ??= new Array(200))[value] ??= armAmong(keys.spans, value));
+  return armAmong(keys.spans, value);
+}
+
+/** @param {Keys["spans"]} spans @param {Value} value */
+function armAmong(spans, value) {
   let below = 0;
   for (let above = spans.length; below < above; ) {
     const middle = (below + above) >> 1;
@@ -235,20 +257,37 @@ function itemOf(owner, index) {
 
 /** @param {Value} list @param {Value} start @param {Value} stop */
 function sliceOf(list, start, stop) {
-  return sequence(list).slice(start === null ? 0 : whole(start), stop === null ? list.length : whole(stop));
+  if (sequence(list).length && start === null && stop === 1) return [list[0]];
+  return list.slice(start === null ? 0 : whole(start), stop === null ? list.length : whole(stop));
 }
 
 /** @param {Value} owner @param {Value} index @param {Value} value */
 function withItem(owner, index, value) {
+  if (owner instanceof Row) return withCell(owner, index, value);
   itemOf(owner, index);
   if (Array.isArray(owner)) {
     const list = owner.slice();
     list[index < 0 ? index + list.length : +index] = value;
     return sized(list);
   }
-  const change = { [SLOTS.get(index) ?? fault()]: value };
-  if (!(owner instanceof Row)) return sized({ ...owner, ...change });
-  return rowFrom({ [SLOTS.get("key") ?? fault()]: owner.key, ...owner.overrides, ...change }, owner.table);
+  return sized({ ...owner, [SLOTS.get(index) ?? fault()]: value });
+}
+
+/** By row, column and value. A fight makes the same few again and again. @type {Map<Row, Map<Value, Map<Value, Row>>>} */
+const changedRows = new Map();
+let rowsChanged = 0;
+
+/** @param {Row} row @param {Value} column @param {Value} value */
+function withCell(row, column, value) {
+  const found = changedRows.get(row)?.get(column)?.get(value);
+  if (found) return found;
+  fieldOf(row, column);
+  const given = { [SLOTS.get("key") ?? fault()]: row.key, ...row.overrides, [SLOTS.get(column) ?? fault()]: value };
+  if (++rowsChanged % 5000 === 0) changedRows.clear();
+  const byColumn = changedRows.get(row) ?? new Map();
+  const made = rowFrom(given, row.table);
+  changedRows.set(row, byColumn.set(column, (byColumn.get(column) ?? new Map()).set(value, made)));
+  return made;
 }
 
 /** @param {Value} value @returns {string} */
@@ -309,7 +348,10 @@ function recordFrom(given, fields) {
 
 /** Those of the fields that are given. @param {Fields} given @param {Field[]} fields */
 function someFields(given, fields) {
-  return recordFrom(given, fields.filter((field) => field.slot in given));
+  /** @type {Fields} */
+  const record = {};
+  for (const { slot, type } of fields) if (given[slot] !== undefined) record[slot] = conform(given[slot], type);
+  return record;
 }
 
 /** @param {Value} given @param {number} table */
@@ -317,7 +359,7 @@ function rowFrom(given, table) {
   const typed = typeof given === "string" ? given : isRecord(given) ? fieldOf(given, "key") : fault();
   const [word, catalogue] = [typed instanceof Row ? typed.key : asText(typed), CATALOGUES[table]];
   const key = catalogue.rows.has(word) ? word : (catalogue.spellings.get(folded(word)) ?? fault());
-  return rowOf(table, key, typeof given === "string" ? NO_FIELDS : someFields(given, decode(catalogue.columns)));
+  return rowOf(table, key, typeof given === "string" ? NO_FIELDS : someFields(given, (catalogue.fields ??= decode(catalogue.columns))));
 }
 
 /** The spelling under which typed names match. @param {string} name */
