@@ -7,7 +7,19 @@ from pathlib import Path
 
 import rulewright
 
-NAMES = ("running", "checking", "limits", "odds", "fights", "encounters", "serving", "tables", "editing")
+NAMES = (
+    "running",
+    "checking",
+    "limits",
+    "odds",
+    "fights",
+    "features",
+    "asking",
+    "encounters",
+    "serving",
+    "tables",
+    "editing",
+)
 
 
 def main(names: list[str]) -> int:

@@ -1,7 +1,8 @@
-"""Whole fights: beside hand-written Python, beside a fight a tenth the size, and solved."""
+"""Whole fights from cold: beside hand-written Python, beside one another, on two cores, in a crowd, and solved."""
 
 import random
 import tempfile
+import time
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,19 +10,25 @@ from pathlib import Path
 import rulewright
 from rulewright.analysis.fights.dice import stream
 from rulewright.api.fights.files import FightFile
+from rulewright.compiler.loading.shipped import bundled_fights
 
 from . import fight_by_hand
-from .measuring import COMMAND, MEGABYTE, Figure, processes, seconds
+from .cold import Cost, from_cold
+from .measuring import COMMAND, HERE, MEGABYTE, Figure, processes, seconds
 
-_RUNS, _SEED = 2_000, 7
+_RUNS, _MANY, _SEED = 2_000, 100_000, 7
+_AMBUSH, _CRYPT, _DRAGON = "only-war-ambush", "fifth-edition-crypt", "fifth-edition-dragon"
 _BATTLE = """\
-ruleset: only-war-kit
+ruleset: fifth-edition
 sides:
-  squad:
-    Kell: {like: sergeant, copies: 10}
-    Guardsman: {like: guardsman, copies: 30}
-  orks:
-    Ork: {like: ork, copies: 60}
+  town:
+    Knight: {like: knight, copies: 15}
+    Priest: {like: priest, copies: 5}
+    Archer: {like: archer, copies: 20}
+  horde:
+    Ogre: {like: ogre, copies: 15}
+    Skeleton: {like: skeleton, copies: 20}
+    Goblin: {like: goblin, copies: 25}
 """
 _DUEL = {
     "sides": {
@@ -36,27 +43,22 @@ def _fighters(encounter: rulewright.Encounter) -> list[fight_by_hand.Fighter]:
     return [fight_by_hand.Fighter(each.get("side") != "squad", each["sheet"]) for each in characters]
 
 
-def _turns(encounter: rulewright.Encounter, runs: int) -> int:
-    """How many turns those fights take. It fails unless the hand-written ones end just as ours do."""
-    fighters, odds = _fighters(encounter), encounter.fight_odds(runs, _SEED, cores=1)
-    played = [fight_by_hand.fight(fighters, stream(_SEED, number)) for number in range(1, runs + 1)]
-    lengths = {rounds: count / runs for rounds, count in Counter(each[1] for each in played).items()}
-    if odds.wins["orks"] != sum(each[0] for each in played) / runs or odds.rounds != lengths:
+def _check_by_hand(encounter: rulewright.Encounter) -> None:
+    fighters, odds = _fighters(encounter), encounter.fight_odds(_RUNS, _SEED, cores=1)
+    played = [fight_by_hand.fight(fighters, stream(_SEED, number)) for number in range(1, _RUNS + 1)]
+    lengths = {rounds: count / _RUNS for rounds, count in Counter(each[1] for each in played).items()}
+    if odds.wins["orks"] != sum(each[0] for each in played) / _RUNS or odds.rounds != lengths:
         raise RuntimeError("the hand-written fight no longer follows the rules of only-war-kit")
-    return sum(each[2] for each in played)
 
 
-def _by_hand(encounter: rulewright.Encounter) -> Counter[object]:
+def _by_hand(encounter: rulewright.Encounter, runs: int) -> float:
+    """The processor's time."""
+    began = time.process_time()
     fighters, draw, counts = _fighters(encounter), random.Random(_SEED).random, Counter[object]()
-    for _ in range(_RUNS):
+    for _ in range(runs):
         winner, rounds, _ = fight_by_hand.fight(fighters, draw)
         counts.update([("wins", winner), ("rounds", rounds), *[each for each in fighters if each.left <= 0]])
-    return counts
-
-
-def _from_cold(file: str | Path, runs: int) -> None:
-    """Loading the ruleset is included, and nothing is remembered from one time to the next."""
-    FightFile(file).encounter().fight_odds(runs, _SEED, cores=1)
+    return time.process_time() - began
 
 
 def _duel() -> None:
@@ -66,28 +68,48 @@ def _duel() -> None:
         raise RuntimeError("the duel was not solved within the default budget")
 
 
-def figures() -> Iterator[Figure]:
-    ambush = FightFile("only-war-ambush").encounter()
-    turns = _turns(ambush, _RUNS)
-    ours, theirs = seconds(lambda: _from_cold("only-war-ambush", _RUNS), lambda: _by_hand(ambush), rounds=5)
-    yield Figure(
-        "2,000 Only War fights of four against six from cold, against hand-written", ours, theirs, "s", most=30
-    )
+def _against_python() -> Iterator[Figure]:
+    _check_by_hand(ambush := FightFile(_AMBUSH).encounter())
+    for runs, rounds, most in ((_RUNS, 5, 5), (_MANY, 1, 2)):
+        ours, theirs = from_cold(_AMBUSH, runs=runs, rounds=rounds)[0], [_by_hand(ambush, runs) for _ in range(rounds)]
+        name = f"{runs:,} Only War fights of four against six from cold, against hand-written"
+        yield Figure(name, ours.playing, sorted(theirs)[rounds // 2], "s", most=most)
+
+
+def _against_one_another(costs: dict[str, Cost]) -> Iterator[Figure]:
+    a_die = {name: each.playing / each.dice for name, each in costs.items()}
+    for name, each in costs.items():
+        yield Figure(f"Loading {name} and playing it 2,000 times, against 1 s", each.loading + each.playing, 1, "s")
+    slowest, quickest = max(a_die, key=a_die.__getitem__), min(a_die, key=a_die.__getitem__)
+    name = f"A die in the slowest fight, {slowest}, against the quickest, {quickest}"
+    yield Figure(name, a_die[slowest], a_die[quickest], "s", most=5)
+    yield Figure(f"A die in {_DRAGON}, against {_CRYPT}", a_die[_DRAGON], a_die[_CRYPT], "s", most=2)
+
+
+def _on_two_cores() -> Figure:
+    command = [COMMAND, "fight", _CRYPT, "--runs", str(_MANY), "--seed", str(_SEED), "--cores"]
+    one, two = processes([*command, "1"], [*command, "2"], rounds=1)
+    if one.outputs != two.outputs:
+        raise RuntimeError("a seed gave other figures on two cores than on one")
+    return Figure(f"100,000 fights of {_CRYPT} on two cores, against one", two.seconds, one.seconds, "s", most=0.7)
+
+
+def _in_a_crowd(small: Cost) -> Iterator[Figure]:
     with tempfile.TemporaryDirectory() as folder:
         (battle := Path(folder, "battle.yaml")).write_text(_BATTLE, encoding="utf-8")
-        more_turns = _turns(FightFile(battle).encounter(), _RUNS)
-        large, small = seconds(
-            lambda: _from_cold(battle, _RUNS), lambda: _from_cold("only-war-ambush", _RUNS), rounds=1
-        )
-        yield Figure("A turn with 100 characters, against 10", large / more_turns, small / turns, "s", most=3)
-        command = [COMMAND, "fight", str(battle), "--seed", str(_SEED)]
-        one, every = processes([*command, "--cores", "1"], command, rounds=1)
-    if one.outputs != every.outputs:
-        raise RuntimeError("a seed gave other figures on all cores than on one")
-    yield Figure(
-        "Memory for 2,000 fights of 100 characters, against 500 MB", one.bytes, 500 * MEGABYTE, "bytes", most=1
-    )
-    yield Figure("Those fights on all cores, against one", every.seconds, one.seconds, "s")
-    yield Figure(
-        "An Only War duel, 12 Wounds against 10, solved, against 1 s", seconds(_duel, rounds=5)[0], 1, "s", most=1
-    )
+        (large,), (whole,) = from_cold(battle, rounds=1), processes([COMMAND, "fight", str(battle)], rounds=1)
+    name = f"A turn of 60 characters against 40, against one of {_CRYPT}"
+    yield Figure(name, large.playing / large.turns, small.playing / small.turns, "s", most=3)
+    yield Figure("Memory for 2,000 of those, against 500 MB", whole.bytes, 500 * MEGABYTE, "bytes", most=1)
+
+
+def figures() -> Iterator[Figure]:
+    yield from _against_python()
+    files = {name: name for name in bundled_fights()}
+    files |= {name: str(HERE / name) for name in ("blessing.yaml", "lair.yaml")}
+    costs = dict(zip(files, from_cold(*files.values()), strict=True))
+    yield from _against_one_another(costs)
+    yield _on_two_cores()
+    yield from _in_a_crowd(costs[_CRYPT])
+    name = "An Only War duel, 12 Wounds against 10, solved, against 1 s"
+    yield Figure(name, seconds(_duel, rounds=3)[0], 1, "s", most=1)

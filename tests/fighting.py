@@ -1,13 +1,15 @@
 """What the tests of fights share."""
 
 from collections import defaultdict
+from contextlib import closing
 
 import rulewright
 from helpers import source
-from rulewright.analysis.fights.dice import seed_words, stream
+from rulewright.analysis.fights.dice import stream
 from rulewright.analysis.fights.fight import Day, Fight, Start
+from rulewright.analysis.fights.javascript.players import Players
 from rulewright.analysis.fights.plain import PlainDay
-from rulewright.analysis.fights.simulator import Player, Simulator
+from rulewright.analysis.fights.simulator import Simulator
 from rulewright.analysis.fights.tally import Tally
 from rulewright.api.encounters.encounter import history_of
 from rulewright.language.values import Record
@@ -153,13 +155,13 @@ def _final_characters(translation, sent, day):
 def assert_javascript_is_plain(subject, runs, seed=1):
     """Fight for fight: the tallies, and the final sheets, conditions and order. None may be given up."""
     day, played = subject if isinstance(subject, Day) else Day((), [subject], [None]), []
-    with Simulator(seed, cores=1) as simulator, Player() as player:
+    with Simulator(seed, cores=1) as simulator, closing(Players()) as players:
         for number in range(1, runs + 1):
             tallies, cast = interpreted(day, number, seed)
             assert list(map(sums_in, simulator.day(day, range(number, number + 1)))) == list(map(sums_in, tallies))
             assert not simulator.interpreted
             translation, _, job = simulator.prepared(day)
-            reply = player.play(0, job, {"seed": seed_words(seed), "first": number, "stop": number + 1, "sheets": True})
+            reply = players.play(job, seed, range(number, number + 1), sheets=True)
             truth = {name: (each.sheet, [one[:9] for one in each.conditions]) for name, each in cast.characters.items()}
             assert list(_final_characters(translation, reply["last"], day).items()) == list(truth.items())
             played.append(tallies)

@@ -60,7 +60,7 @@ class ReusingSolver(Solver):
         self._seen: set[tuple[Member, View | str]] = set()
         self._primitives: dict[int, tuple[Primitive, Primitive]] = {}
         self._known: dict[object, dict[tuple[Reads, ...], dict[object, Remembered]]] = defaultdict(dict)
-        has_answers = any(fight.answers.at(each.ask) for each in program.asked)  # which may be tests
+        has_answers = fight.answers.key[0] != repr(None)  # which may be tests
         self._may_all_look = bool(rules.sustained) or self._is_entangled or has_answers
         self._goes_by_order: dict[Routine, bool] = {}
         self._planner = _JoiningPlanner()

@@ -3,31 +3,29 @@
 Each fight has its own dice, so neither the sharing nor the giving up changes any figure.
 """
 
+import atexit
 import json
 import os
 import time
-from collections import Counter, deque
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections import Counter
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from typing import NamedTuple
 
 from rulewright.language.problems import Error, counted, listed
 
-from .dice import seed_words, stream
+from .dice import stream
 from .fight import Day, Fight
 from .javascript import engine
 from .javascript.data import Untranslatable
+from .javascript.players import Job, Players
 from .javascript.stages import Stage
 from .javascript.translation import Translation
 from .plain import PlainDay
 from .tally import Tally
 
-if TYPE_CHECKING:
-    from concurrent.futures import Future, ThreadPoolExecutor
-
-_CHARACTERS_A_PIECE = 5_000
-"""So many characters' fights are played in one call. It does not depend on timing, so sums of fractions repeat."""
-_SECONDS_WORTH_SHARING, _SECONDS_WORTH_TELLING = 0.6, 1.0
+_SECONDS_WORTH_TELLING = 1.0
+_MOST_SCENES_KEPT = 50
 _FEWEST_DIGITS = 15
 _FRACTIONAL_DICE = "fractional dice"
 _REASONS = {
@@ -39,35 +37,29 @@ _REASONS = {
 }
 
 
-class Job(NamedTuple):
-    """What an isolate must be told before it can play a day."""
-
-    source: str
-    data: str
-    stages: str
+class _Prepared(NamedTuple):
+    translation: Translation
+    players: Players
 
 
-class Player(ExitStack):
-    """One thread's isolates. Each keeps the stages that it was last sent."""
+_spare: dict[object, _Prepared] = {}
+"""What the last simulator used last. A GM asks again and again about one ruleset, and V8 is then still warm."""
 
-    def __init__(self) -> None:
-        super().__init__()
-        self._loaded: dict[int, tuple[Job, ExitStack, Callable[[str], str]]] = {}
 
-    def play(self, key: int, job: Job, request: dict[str, Any]) -> Any:
-        """A job takes the place of an older one with the same key."""
-        last, stack, call = self._loaded.get(key) or (Job("", "", ""), self.enter_context(ExitStack()), str)
-        if last[:2] != job[:2]:
-            stack.close()
-            call, last = stack.enter_context(engine.started(job.source)), Job("", "", "")
-            call(job.data)
-        self._loaded[key] = job, stack, call
-        stages = "null" if last.stages == job.stages else job.stages
-        try:
-            return json.loads(call(f'{json.dumps(request)[:-1]}, "stages": {stages}}}'))
-        except Untranslatable:
-            self._loaded[key] = Job("", "", ""), stack, call
-            raise
+def _taken_spare() -> dict[object, _Prepared]:
+    with suppress(KeyError):  # in one step, since another thread may want it too
+        return dict([_spare.popitem()])
+    return {}
+
+
+def _drop_spare() -> None:
+    for each in _taken_spare().values():
+        each.players.close()
+
+
+atexit.register(_drop_spare)
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(before=_drop_spare)
 
 
 class Simulator(ExitStack):
@@ -82,10 +74,17 @@ class Simulator(ExitStack):
         self.translations: list[Translation] = []
         self.turns = self.dice = 0
         self._seconds_interpreting = 0.0
-        self._translation_for: dict[object, Translation] = {}
-        self._player = self.enter_context(Player())
-        self._idle: list[Player] = [self._player]
-        self._pool: ThreadPoolExecutor | None = None
+        self._prepared = _taken_spare()
+        self.callback(self._leave_spare)
+
+    def _leave_spare(self) -> None:
+        while self._prepared:
+            key, (translation, players) = next(iter(self._prepared.items()))
+            is_kept = len(self._prepared) == 1 and len(translation.scenes) < _MOST_SCENES_KEPT
+            players.keep_only(int(is_kept))
+            if (used := self._prepared.pop(key)) and is_kept:
+                _drop_spare()
+                _spare[key] = used
 
     @property
     def warning(self) -> str | None:
@@ -115,18 +114,8 @@ class Simulator(ExitStack):
     def _play_until_it_changes(self, day: Day, numbers: range, tallies: list[Tally]) -> range:
         """Returns those that are left, if the rules must first be translated again."""
         translation, stages, job = self.prepared(day)
-        size = max(1, _CHARACTERS_A_PIECE // sum(len(each.side_of) for each in day.fights))
-
-        def play(piece: range) -> Any:
-            player = self._idle.pop()
-            try:
-                return player.play(
-                    id(translation), job, {"seed": seed_words(self.seed), "first": piece.start, "stop": piece.stop}
-                )
-            finally:
-                self._idle.append(player)
-
-        for piece, reply in self._shared(play, [numbers[at : at + size] for at in range(0, len(numbers), size)]):
+        players = self._prepared[_key(day.fights[0])].players
+        for piece, reply in players.shared(job, self.seed, numbers, self._cores):
             while True:
                 for tally, stage, sums in zip(tallies, stages, reply["tallies"], strict=True):
                     tally.merge(stage.tally(sums, piece.start))
@@ -140,7 +129,7 @@ class Simulator(ExitStack):
                     self._interpret(day, piece[0], tallies, reply["reason"])
                 if not (piece := piece[1:]):
                     break
-                reply = self._pool.submit(play, piece).result() if self._pool else play(piece)
+                reply = players.play(job, self.seed, piece)
         return range(0)
 
     def prepared(self, day: Day) -> tuple[Translation, list[Stage], Job]:
@@ -149,7 +138,9 @@ class Simulator(ExitStack):
             raise Untranslatable("digits")
         held = (one for fight in day.fights for each in fight.cast.characters.values() for one in each.conditions)
         features = frozenset(one.name for one in held if one.number < 0)
-        translation = self._translation_for.get(_key(first)) or self._translate(first, features, has_whole_dice=True)
+        if _key(first) not in self._prepared:
+            self._translate(first, features, has_whole_dice=True)
+        translation, _ = self._prepared[_key(first)] = self._prepared.pop(_key(first))  # which makes it the last used
         if not features <= translation.kinds.features:
             translation = self._translate(first, features | translation.kinds.features, translation.has_whole_dice)
         stages = [
@@ -160,33 +151,10 @@ class Simulator(ExitStack):
         return translation, stages, Job(*translation.source(), sent)
 
     def _translate(self, fight: Fight, features: frozenset[str], has_whole_dice: bool) -> Translation:
-        translation = self._translation_for[_key(fight)] = Translation(fight, features, has_whole_dice)
+        translation, old = Translation(fight, features, has_whole_dice), self._prepared.get(_key(fight))
+        self._prepared[_key(fight)] = _Prepared(translation, old.players if old else Players())
         self.translations.append(translation)
         return translation
-
-    def _shared(self, play: Callable[[range], Any], pieces: list[range]) -> Iterator[tuple[range, Any]]:
-        """In order. Each new isolate must warm up for itself, so more are started only for long work."""
-        waiting, quickest = deque(pieces), float("inf")
-        while waiting and not self._pool:
-            began = time.perf_counter()
-            reply = play(waiting[0])
-            is_warm, quickest = quickest < float("inf"), min(quickest, time.perf_counter() - began)
-            yield waiting.popleft(), reply
-            if is_warm and (cores := min(self._cores, int(2 * quickest * len(waiting) / _SECONDS_WORTH_SHARING))) > 1:
-                self._start_threads(cores)
-        sent: deque[tuple[range, Future[Any]]] = deque()
-        while self._pool and (waiting or sent):
-            while waiting and len(sent) < 4 * self._cores:
-                sent.append((waiting[0], self._pool.submit(play, waiting.popleft())))
-            piece, future = sent.popleft()
-            yield piece, future.result()
-
-    def _start_threads(self, cores: int) -> None:
-        from concurrent.futures import ThreadPoolExecutor
-
-        self._idle[:0] = [self.enter_context(Player()) for _ in range(cores - 1)]
-        self._pool = ThreadPoolExecutor(cores)
-        self.callback(self._pool.shutdown, cancel_futures=True)
 
     def _interpret(self, day: Day, number: int, tallies: list[Tally], reason: str) -> None:
         began, plain = time.perf_counter(), PlainDay(day, stream(self.seed, number))

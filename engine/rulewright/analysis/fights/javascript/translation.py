@@ -25,7 +25,7 @@ class Translation:
         """It serves every fight that has this one's ruleset and answers, and no features but those."""
         self.program, self.rules, self.answers = fight.program, fight.cast.rules, fight.answers
         self.day, self.has_whole_dice = fight.day, has_whole_dice
-        self.has_personal_answers = any(self.answers.is_personal(each.ask) for each in self.program.asked)
+        self.has_personal_answers = bool(self.answers.key[1])
         limits = self.program.limits
         # The runtime counts only work, so each other limit is given its share of that.
         self.step_cost = math.ceil(limits.work / limits.steps)
