@@ -30,11 +30,13 @@ import { loadPyodide } from "./pyodide/pyodide.mjs";
 (await loadPyodide()).runPython("1");
 finish(performance.now());
 </script>"""
-# Ready is when Roll can be pressed, which takes the engine and a ruleset loaded in it.
+# The form is drawn before the engine has started, so Roll is pressed at once, and ready is when it is answered.
 _WATCHING = """window.ready = new Promise((resolve) => (window.finish = resolve));
 new MutationObserver(() => {
   if (document.querySelector("progress")) window.progress ??= performance.now();
-  if (document.querySelector(".pinned .main:not([aria-disabled])")) finish(performance.now());
+  const roll = document.querySelector(".pinned .main:not([aria-disabled])");
+  if (roll) window.pressed ??= setTimeout(() => roll.click());
+  if (document.querySelector("[data-outcome] :is(.needs, a.target)")) finish(performance.now());
 }).observe(document, { subtree: true, childList: true, attributes: true })"""
 _ASKING = """async ([path, body]) => {
   const { request, requestWithProgress } = await import(new URL("page/state/api.js", location));
@@ -104,7 +106,7 @@ def _starting(browser: BrowserType, host: str) -> Iterator[Figure]:
     ready, progress, bare = map(statistics.median, zip(*visits, strict=True))
     assert progress
     yield Figure("A first visit shows its progress, against starting bare Pyodide", progress, bare, "s", most=0.5)
-    yield Figure("A first visit is ready to roll, against starting bare Pyodide", ready, bare, "s", most=3)
+    yield Figure("A first visit has made its first roll, against starting bare Pyodide", ready, bare, "s", most=3)
 
 
 def _fighting(static: Page, served: Page) -> Iterator[Figure]:

@@ -94,17 +94,21 @@ async function moduleFiles(packer) {
 
 /**
  * @param {Record<string, Buffer>} rulesets
- * @param {object} listing
+ * @param {Record<string, object>} replies
  */
-function pageFiles(rulesets, listing) {
+function pageFiles(rulesets, replies) {
   const { "index.html": index, ...page } = readFolder(join(PROJECT, "engine", "rulewright", "frontends", "page"));
   const encoded = Object.entries(rulesets).map(([path, bytes]) => [path, bytes.toString("base64")]);
+  const texts = Object.entries(replies).map(([path, reply]) => [path, JSON.stringify(reply)]);
+  const fileOf = (/** @type {string} */ text) => `page/replies/${digestOf(text)}.json`;
+  const prepared = Object.fromEntries(texts.map(([path, text]) => [path, fileOf(text)]));
   return {
+    ...Object.fromEntries(texts.map(([, text]) => [fileOf(text), text])),
     "index.html": index,
     ...under("page", page),
     "page/state/transport.js": read(WEB, "site", "transport.js"),
     "page/state/offline.js": read(WEB, "site", "offline.js"),
-    "page/state/own-rulesets.js": moduleOf({ rulesets: Object.fromEntries(encoded), listing }),
+    "page/state/own-rulesets.js": moduleOf({ rulesets: Object.fromEntries(encoded), prepared }),
   };
 }
 
@@ -140,7 +144,7 @@ async function build() {
   const library = libraryOf(PROJECT, fetchPackages(PROJECT, info, join(WEB, "build")));
   const packer = await Packer.start(WEB, library);
   const site = {
-    ...pageFiles(rulesets ? packer.ownRulesets(rulesets) : {}, packer.listing()),
+    ...pageFiles(rulesets ? packer.ownRulesets(rulesets) : {}, packer.replies()),
     ...under("manual", packer.manual()),
     ...under("example", readFolder(join(WEB, "example"))),
     ...under("rulewright", { ...(await moduleFiles(packer)), "LICENSES.txt": licences(library) }),

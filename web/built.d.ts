@@ -15,7 +15,8 @@ declare module "*/contents.js" {
 declare module "*/own-rulesets.js" {
   /** In base 64, by path. */
   export const rulesets: Record<string, string>;
-  export const listing: object;
+  /** The file that holds the reply to a GET, by its path. */
+  export const prepared: Record<string, string | undefined>;
 }
 
 declare module "*/pyodide.js" {

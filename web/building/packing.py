@@ -79,8 +79,13 @@ def own_rulesets(folder: str) -> str:
     )
 
 
-def listing(folder: str | None) -> str:
-    return json.dumps(Service([folder] if folder else []).ask("/v1/rulesets"))
+def replies(folder: str | None) -> str:
+    """As JSON, by path: the list, and what each ruleset offers but for the bundled house rules."""
+    service = Service([folder] if folder else [])
+    listing = service.ask("/v1/rulesets")
+    described = [each["id"] for each in listing["rulesets"] if not (each["bundled"] and each["kind"] == "house")]
+    paths = (f"v1/rulesets/{each}" for each in described)
+    return json.dumps({"v1/rulesets": listing, **{path: service.ask(path) for path in paths}})
 
 
 def files_in(folder: str) -> list[str]:

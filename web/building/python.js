@@ -68,9 +68,9 @@ export class Packer {
     return Object.fromEntries(bytes);
   }
 
-  /** @returns {object} What `/v1/rulesets` gives. */
-  listing() {
-    return JSON.parse(this.#packing.listing(this.#pyodide.FS.analyzePath(RULES).exists ? RULES : undefined));
+  /** @returns {Record<string, object>} What the page asks for first and oftenest, by path. */
+  replies() {
+    return JSON.parse(this.#packing.replies(this.#pyodide.FS.analyzePath(RULES).exists ? RULES : undefined));
   }
 
   /** After this, nothing else can be asked. */

@@ -50,7 +50,8 @@ async function activate() {
 async function respond(request) {
   const address = request.url.replace(/[?#].*/, "").replace(/\/$/, "/index.html");
   const current = await caches.match(address, { cacheName: PREFIX + VERSION });
-  return current ?? (address.includes("/engine-") ? await caches.match(address) : null) ?? fetch(request);
+  const isNamedByContents = /\/(engine-|replies\/)/.test(address);
+  return current ?? (isNamedByContents ? await caches.match(address) : null) ?? fetch(request);
 }
 
 worker.addEventListener("install", (event) => event.waitUntil(install()));

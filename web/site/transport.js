@@ -2,7 +2,7 @@
 
 import { EngineError, Engines } from "../../rulewright/engines.js";
 import { keepForOffline } from "./offline.js";
-import { listing, rulesets } from "./own-rulesets.js";
+import { prepared, rulesets } from "./own-rulesets.js";
 
 /** @import { Status } from "../../engine/rulewright/frontends/page/state/transport.js" */
 
@@ -49,8 +49,10 @@ function unanswered(error) {
  * @param {string} accept
  */
 export async function send(path, body, signal, accept) {
-  // The build made this one, so that the page can be drawn while the engine starts.
-  if (path === "v1/rulesets") return Response.json(listing);
+  // The build made these, so that the page can be drawn while the engine starts, or is busy.
+  const file = prepared[path];
+  const made = file && (await fetch(file, { signal }).catch(() => null));
+  if (made && made.ok) return made;
   if (accept !== LINES) {
     const { status, text } = await engines.ask(`/${path}`, body, { signal }).catch(unanswered);
     return new Response(text, { status });

@@ -95,7 +95,7 @@ def test_a_gms_own_site_takes_over_from_an_older_one_and_keeps_the_drafts(device
     book.save(rules / "fogs.xlsx")
     (rules / "plot.yaml").write_text("villain: the miller\n")
     run("node", WEB / "build.js", "--rulesets", rules, "--out", tmp_path / "newer", cwd=WEB)
-    assert "plot" not in (tmp_path / "newer" / "page" / "state" / "own-rulesets.js").read_text().partition("listing")[0]
+    assert "plot" not in (tmp_path / "newer" / "page" / "state" / "own-rulesets.js").read_text()
 
     page = with_draft(device(service_workers="allow"))
     page.goto("")
