@@ -188,6 +188,8 @@ def test_it_says_what_it_did_not_understand():
     assert "Detect Magic" in tyrant
     assert "from nonmagical attacks" in keeper
     assert "prints 27 for 6d6" in keeper
+    assert "Boathook gives two figures" in keeper
+    assert "known by name alone, so played in the usual way: Pack Tactics" in keeper
 
 
 @pytest.mark.parametrize(

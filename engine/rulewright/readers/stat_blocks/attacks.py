@@ -90,9 +90,9 @@ def read_save(text: str) -> Read | None:
         **own,
         "on_failure": reading.failure.effects or None,
     }
-    guesses = () if area or whom.number else (f"has no area to go by, so it was taken to catch {count}",)
+    reading.guesses += [] if area or whom.number else [f"has no area to go by, so it was taken to catch {count}"]
     unread = scene.unread + ([] if whom.is_understood else [aimed.strip(", ")])
-    return _finished(fields, reading, unread)._replace(guesses=guesses)
+    return _finished(fields, reading, unread)
 
 
 def read_unavoidable(text: str) -> Read | None:
@@ -120,7 +120,8 @@ def _without_empty_effects(reading: Reading) -> Reading:
 
 
 def _finished(fields: Fields, reading: Reading, unread: list[str]) -> Read:
-    return Read({key: value for key, value in fields.items() if value is not None}, unread + reading.unread)
+    given = {key: value for key, value in fields.items() if value is not None}
+    return Read(given, unread + reading.unread, tuple(reading.guesses))
 
 
 def _read_outcomes(clauses: Clauses, ability: str, dc: str, text: str) -> None:

@@ -115,6 +115,7 @@ class Reading:
     fields: Fields = field(default_factory=dict)
     """Whatever else the feature is told, such as `dc` or `drains`."""
     unread: list[str] = field(default_factory=list)
+    guesses: list[str] = field(default_factory=list)
 
 
 class Clauses:
@@ -260,7 +261,7 @@ def _change_damage(self: Clauses, written: str, is_added: bool, circumstance: st
 
 @_clause(rf"(?:in melee,? )?or {DAMAGE} (?:if used with two hands(?: to make a melee attack)?|at range)")
 def _other_grip(self: Clauses, found: re.Match[str]) -> None:
-    """The first figure is played."""
+    self.reading.guesses.append("gives two figures for its damage, and the first is played")
 
 
 @_clause(rf"(?:plus |takes? |taking )?(?P<extra>an extra )?(?P<part>{DAMAGE})(?! at the| if | for )")
@@ -384,6 +385,7 @@ def _duration(self: Clauses, found: re.Match[str]) -> None:
         raise LookupError
     if found["web"]:
         effect.update(lasts="escape", dc=int(found["web"]))
+        self.reading.guesses.append("gives no DC to break free, so the web's Armour Class was taken for it")
     elif found["unit"]:
         effect["lasts"] = "minute" if (found["count"], found["unit"]) == ("1", "minute") else "hour"
     elif found["own"]:
