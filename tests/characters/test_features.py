@@ -381,7 +381,7 @@ def test_a_refusal_says_when_it_is_for_want_of_a_side(folder):
         ("targets: foes(self), up_to: all", "all", "such as 99"),
         ("steps: [say: '{target}']", "target", "targets: foes(self)"),
         ("steps: [act: strike]", "strike", "only: strike"),
-        ("steps: [{act: self, only: Bight}]", "Bight", "'Bight'"),
+        ("steps: [{act: self, only: Gore}]", "Gore", "'Gore'"),
         ("when: actions > 0", "actions", "self.actions"),
     ],
 )

@@ -1,6 +1,7 @@
 """A long bundled ruleset is read and compiled only as far as it is used, and plays as if it had been at once."""
 
 import pytest
+import yaml
 
 import rulewright
 from helpers import HEAD, fails
@@ -11,9 +12,10 @@ from rulewright.compiler.loading.deferred import Deferred, read_deferring
 from rulewright.compiler.loading.foundations import are_disturbed
 from rulewright.compiler.loading.layers import Reader
 from rulewright.compiler.loading.trusted import read_trusted
-from rulewright.compiler.loading.yaml_tree import read_tree, source_of
+from rulewright.compiler.loading.yaml_tree import LOADER, read_tree, source_of
 from rulewright.language.limits import DEFAULT_LIMITS
 from rulewright.language.nodes import Map, Report, Seq, Text
+from rulewright.reports.listing import bundled
 
 FILES = [*shipped.bundled_paths().values(), *shipped.part_paths().values()]
 ON_THE_SRD = HEAD + "extends: fifth-edition-srd\n"
@@ -141,3 +143,9 @@ def test_nothing_waits_under_a_house_rule_that_touches_what_it_is_built_on(trust
 def test_nothing_waits_when_the_whole_is_asked_for(trusted):
     assert load_text(ON_THE_SRD, "mine", DEFAULT_LIMITS).program.waiting
     assert not load_text(ON_THE_SRD, "mine", DEFAULT_LIMITS, whole=True).program.waiting
+
+
+def test_a_listing_reads_only_the_heads_of_files_and_misses_nothing():
+    for head in bundled()["rulesets"]:
+        whole = yaml.load(shipped.bundled_paths()[head["id"]].read_text("utf-8"), LOADER)
+        assert head == {key: whole.get(key) and (str(whole[key]) if key == "version" else whole[key]) for key in head}

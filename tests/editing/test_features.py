@@ -51,6 +51,8 @@ PATH = FIXTURES / "draft.yaml"
         (HERO + "features:\n      ‸", "ghostly fist", "health"),
         (HERO + "features:\n      Claw: {is: ‸", "strike", "rogue"),
         (HERO + "features:\n      Claw:\n        is: breath\n        ‸", "damage catches needs", "health"),
+        (HERO + "like: dragon\n    features:\n      ‸", "Bite ghostly", "Rapier"),
+        (HERO + "like: dragon\n    features:\n      Bite: {‸", "damage", "catches"),
         (HERO + "features:\n      thick_hide: {‸", "points is", "damage"),
     ],
 )

@@ -161,7 +161,8 @@ def _declared_keys(program: Program, cursor: Cursor) -> list[Name]:
     if keys[0] == "features" and keys[-1] == "cost":
         return _payers(program, cursor)
     if keys[-1] == "features" and _fields_at(program, cursor, keys[:-1])[1]:
-        return _pickable(program)
+        had = _inherited(program, cursor.levels[len(keys) - 1].node)
+        return [*(Name(name, "feature", f"its own {kind}") for name, kind in had.items()), *_pickable(program)]
     fields, is_sheet = _fields_at(program, cursor, keys)
     beside = _BESIDE_A_SHEET if is_sheet else _BESIDE_A_FEATURE if _is_picked(program, cursor, keys) else {}
     beside = {key: words for key, words in beside.items() if key == "like" or program.characters.features}
@@ -181,6 +182,17 @@ def _pickable(program: Program) -> list[Name]:
     known = program.characters.features
     found = (name for name in names.of_section(program, "features") if name.label in known)
     return [name._replace(is_offered=not known[name.label].advanced) for name in found]
+
+
+def _inherited(program: Program, sheet: object) -> dict[str, str]:
+    """The features that a character has from those that it is like, by its names for them, each with what it is."""
+    stock, seen, found = section(program.tree, "characters"), set(), dict[str, str]()
+    while isinstance(sheet, Map) and (like := match_name(str(sheet.get("like")), stock)) and like not in seen:
+        seen.add(like)
+        sheet = section(stock, like)
+        theirs = section(sheet, "features")
+        found = {str(name): str(each["is"]) for name in theirs if "is" in (each := section(theirs, name))} | found
+    return found
 
 
 def _is_picked(program: Program, cursor: Cursor, keys: Keys) -> bool:
@@ -248,7 +260,9 @@ def _fields_at(program: Program, cursor: Cursor, keys: Keys) -> tuple[Mapping[st
             return rules.sheet, False
         case (*_, "features", called) if _is_picked(program, cursor, keys):
             own = cursor.levels[len(keys)].node
-            kind = match_name(own.get("is", called) if isinstance(own, Map) else called, rules.features)
+            had = _inherited(program, cursor.levels[len(keys) - 2].node)
+            usual = had.get(match_name(called, had) or "", called)
+            kind = match_name(own.get("is", usual) if isinstance(own, Map) else usual, rules.features)
             return rules.features[kind].fields if kind else {}, False
         case (*_, "with" | "inputs") if given := _given_to(program, named):
             return given, False

@@ -40,7 +40,7 @@ def _house_rules(program: Program) -> list[Map]:
 
 
 def _opening(program: Program, options: Mapping[str, Value], short: bool) -> Iterator[Part]:
-    yield Heading(1, program.tree["name"])
+    yield Heading(1, program.tree["name"] or program.id)
     yield program.tree.get("description", "")
     for source in items(program.tree, "source"):
         yield f"Source: {', '.join(source.values()) if isinstance(source, Map) else source}."

@@ -1,5 +1,6 @@
 """Groups rulesets by system, with their kits, house rules and sample fights."""
 
+import re
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Literal
@@ -7,11 +8,11 @@ from typing import Literal
 from typing_extensions import TypedDict
 
 from rulewright.compiler.loading import shipped
-from rulewright.compiler.loading.yaml_tree import read_data_file
-from rulewright.language.limits import DEFAULT_LIMITS
-from rulewright.language.nodes import Map, items, plain
+from rulewright.compiler.loading.trusted import read_trusted
+from rulewright.language.nodes import Map, Source, items, plain
 
 Kind = Literal["system", "kit", "house"]
+_BODY = re.compile(r"^(?!(?:format|id|name|version|description|source|extends|ruleset):)\w+:", re.MULTILINE)
 
 
 class SampleFight(TypedDict):
@@ -59,8 +60,9 @@ def _sample_fights() -> list[SampleFight]:
 
 
 def _tree(path: Path) -> Map:
-    tree = read_data_file(path, DEFAULT_LIMITS)[0]
-    assert isinstance(tree, Map)
+    """The keys at the top of a bundled file. Reading the rest would take a hundred times as long."""
+    text = _BODY.split(path.read_text(encoding="utf-8"), maxsplit=1)[0]
+    tree: Map = read_trusted(Source(path.name, text), text)
     return tree
 
 
