@@ -183,7 +183,7 @@ def _harm(odds: FightOdds, top: int) -> tuple[list[str], int]:
 
 def _out(study: Study, every: Sequence[FightOdds], top: int) -> tuple[list[str], int]:
     paler = f" (paler: {shorten(study.rulesets[-1], 22)})" if len(every) > 1 else ""
-    parts = [text(_MARGIN, top, f"Down at the end{paler}", 'font-size="14" font-weight="bold"')]
+    parts = [text(_MARGIN, top, f"Out for good{paler}", 'font-size="14" font-weight="bold"')]
     each = max(1, _MOST_CHARACTERS // len(study.sides))
     rows = [(name, number) for number, names in enumerate(study.sides.values()) for name in names[:each]]
     for row, (name, number) in enumerate(rows):
@@ -191,9 +191,9 @@ def _out(study: Study, every: Sequence[FightOdds], top: int) -> tuple[list[str],
         parts.append(text(_MARGIN + 100, y + 12, shorten(name, 15), 'text-anchor="end"'))
         for at, odds in enumerate(every):
             parts.append(
-                _box(_MARGIN + 108, y + at * height, 170 * odds.out.get(name, 0), height, _colour("", number), at > 0)
+                _box(_MARGIN + 108, y + at * height, 170 * odds.gone.get(name, 0), height, _colour("", number), at > 0)
             )
-        parts.append(text(_MARGIN + 284, y + 12, " → ".join(percent(odds.out.get(name, 0)) for odds in every), _FAINT))
+        parts.append(text(_MARGIN + 284, y + 12, " → ".join(percent(odds.gone.get(name, 0)) for odds in every), _FAINT))
     return parts, top + 12 + _ROW * len(rows)
 
 

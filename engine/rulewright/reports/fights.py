@@ -187,10 +187,10 @@ def _length(odds: FightOdds) -> str:
 def _losses(odds: FightOdds) -> Iterator[str]:
     """The cost to the first side. With no table of who did what, it names everyone, unless it is a duel."""
     if not odds.characters:
-        if len(odds.out) > 2 and any(odds.out.values()):
-            names = [name for name, chance in odds.out.items() if name not in odds.already_out or chance < 1 - 1e-9]
+        names = [name for name in odds.gone if name not in odds.already_gone]
+        if len(odds.gone) > 2 and any(odds.gone[name] for name in names):
             parts = (part for _, copies in groupby(names, stem) for part in _out(odds, [*copies]))
-            yield f"Down at the end: {', '.join(parts)}."
+            yield f"Out for good: {', '.join(parts)}."
         return
     side, members = next(iter(odds.sides.items()))
     if len(members) > 1:
@@ -200,9 +200,9 @@ def _losses(odds: FightOdds) -> Iterator[str]:
 
 
 def _out(odds: FightOdds, names: list[str]) -> list[str]:
-    if len(names) == 1 or (len(names) <= _MOST_NAMED and len({percent(odds.out[name]) for name in names}) > 1):
-        return [f"{name} {percent(odds.out[name])}" for name in names]
-    low, high = (percent(end(odds.out[name] for name in names)) for end in (min, max))
+    if len(names) == 1 or (len(names) <= _MOST_NAMED and len({percent(odds.gone[name]) for name in names}) > 1):
+        return [f"{name} {percent(odds.gone[name])}" for name in names]
+    low, high = (percent(end(odds.gone[name] for name in names)) for end in (min, max))
     return [f"each {stem(names[0])} {low if low == high else f'{low} to {high}'}"]
 
 

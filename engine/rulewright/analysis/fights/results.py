@@ -76,14 +76,15 @@ class FightOdds(Chances):
             rows = [(from_key(key), chance(weight)) for key, weight in weights.items()]
             self.of[name] = sorted(rows, key=lambda row: reading_order(row[0], words))
         played = sample if runs is None else tally
-        gone = {name: self._chance(chance(tally.gone[name])) for name in self.out}
-        self.doings = Doings(fight, played, seed, gone)
+        self.gone = {name: chance(tally.gone[name]) for name in self.out}
+        """The chance that each is out for good, once the dying have lived or died."""
+        self.doings = Doings(fight, played, seed, self._chances(self.gone))
         self.characters = self.doings.characters
         self.watch = {} if runs is None else self.doings.first_wins
         """For each side that ever won, the number of a fight that it wins."""
         self.is_over, self.first_turn, self.already_out = fight.is_over, fight.first_turn, fight.already_out
         self.last_turn = fight.clock.turn if fight.start.has_acted else None
-        self.already_gone = {name for name in self.already_out if gone[name]["chance"] > 1 - 1e-9}
+        self.already_gone = {name for name in self.already_out if self.gone[name] > 1 - 1e-9}
         self.can_rise = bool(played and any(played.fell[name] != played.gone[name] for name in self.out))
         """Someone was seen to fall without being out for good."""
         self.loses_anyone = {side: self._loses_anyone(side, played) for side in self.sides if played and played.played}
@@ -92,7 +93,7 @@ class FightOdds(Chances):
     def _loses_anyone(self, side: str, played: Tally) -> float:
         names = [name for name in self.sides[side] if name not in self.already_gone]
         whole = reduce(and_, (played.through[name] for name in names), played.reached)
-        least = max((self.characters[name]["gone"]["chance"] for name in names), default=0.0)  # exact, if solved
+        least = max((self.gone[name] for name in names), default=0.0)  # exact, if solved
         return max(least, 1 - whole.bit_count() / played.played)
 
     def _chances(self, chances: Mapping[Any, float]) -> dict[str, FightChance]:
