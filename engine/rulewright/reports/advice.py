@@ -36,7 +36,9 @@ def headline(advice: Choices) -> str:
         best = f"The best {'answer' if advice.question else 'action'} is {label}"
         return f"{best}: {chance} {figure}, against {_wins(advice, every[second])} for {second}."
     some = "The choices" if len(contenders) == len(every) else f"The best {len(contenders)} choices"
-    text = f"{some} cannot be told apart in {counted(advice.runs, 'fight')}: {chance} about {figure}."
+    least = _wins(advice, min(contenders.values(), key=lambda each: each.won.bit_count()))
+    span = f"about {figure}" if least == figure else f"{least} to {figure}"
+    text = f"{some} cannot be told apart in {counted(advice.runs, 'fight')}: {chance} {span}."
     safest = max(contenders, key=lambda each: contenders[each].came_through.bit_count())
     others = (each.came_through for name, each in contenders.items() if name != safest)
     if all(advice.is_behind(contenders[safest].came_through, each) for each in others):

@@ -52,7 +52,7 @@ class FightOdds(Chances):
         self, fight: Fight, tally: Tally, runs: int | None = None, seed: int | None = None, sample: Tally | None = None
     ) -> None:
         super().__init__([fight], runs, seed)
-        total = sum([*tally.wins.values(), *tally.unwon.values()])  # a solved fight lacks a negligible tail
+        total = math.fsum([*tally.wins.values(), *tally.unwon.values()])  # a solved fight lacks a negligible tail
 
         def chance(weight: float) -> float:
             return min(1.0, float(weight / total)) if total else 0.0
@@ -199,10 +199,10 @@ def paired_change(first: int, second: int, runs: int, spread: float = Z95) -> Fi
 def mean_of(chances: Mapping[Value, float]) -> float | None:
     if not chances or not all(map(is_number, chances)):
         return None
-    return float(sum(value * chance for value, chance in chances.items()) / sum(chances.values()))
+    return math.fsum(value * chance for value, chance in chances.items()) / math.fsum(chances.values())
 
 
 def usual_range(chances: Mapping[Value, float], shares: Sequence[float] = (0.05, 0.95)) -> list[Value]:
     """The values, of those in rising order, at which each share of the fights is passed."""
-    so_far, total = list(zip(chances, accumulate(chances.values()), strict=True)), sum(chances.values())
+    so_far, total = list(zip(chances, accumulate(chances.values()), strict=True)), math.fsum(chances.values())
     return [next(value for value, chance in so_far if chance > share * total) for share in shares]
