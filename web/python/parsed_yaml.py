@@ -29,13 +29,13 @@ class _Parser(yaml.SafeLoader):
         self._seen = _PAST_INDENT.sub(lambda line: line[1] + _ASKING.sub("x", line[2]).replace("\t", " "), self.buffer)
 
     def peek(self, index: int = 0) -> str:
-        return self._seen[self.pointer + index]  # type: ignore[no-any-return]
+        return self._seen[self.pointer + index]
 
     def scan_to_next_token(self) -> None:
-        super().scan_to_next_token()  # type: ignore[no-untyped-call]
+        super().scan_to_next_token()
         while self.flow_level and self.peek() == "\t":
-            self.forward()  # type: ignore[no-untyped-call]
-            super().scan_to_next_token()  # type: ignore[no-untyped-call]
+            self.forward()
+            super().scan_to_next_token()
 
 
 class Mark(NamedTuple):

@@ -77,7 +77,7 @@ def examples_of(ruleset):
                 yield f"/v1/rulesets/{ruleset}/procedures/{name}/run", {**given, "dice": dice, "seed": 1}
 
 
-def differences(installed, server, requests):
+def compare(installed, server, requests):
     (installed / "replay.js").write_text(REPLAY)
     with connect(server) as client, ThreadPoolExecutor(1) as beside:
         in_node = beside.submit(run, "node", "replay.js", cwd=installed, input=json.dumps(requests))
@@ -85,19 +85,22 @@ def differences(installed, server, requests):
     ours = in_node.result().stdout.splitlines()
     assert all(each.status_code == 200 for each in theirs if re.search("/fight|/test", each.url.path))
     assert sum(each.status_code == 200 for each in theirs) > 0.8 * len(requests)
-    return [
-        (request, json.loads(one), other.json())
-        for request, one, other in zip(requests, ours, theirs, strict=True)
-        if json.loads(one) != other.json()
-    ]
+    for request, one, other in zip(requests, ours, theirs, strict=True):
+        assert json.loads(one) == other.json(), request
 
 
 def test_every_bundled_example_and_sample_fight_gives_the_servers_json(installed, serving):
     with serving("--max-seconds", 600) as server:
         requests = [("/v1/rulesets", None)]
-        for ruleset in shipped.bundled_paths():
-            requests += [(f"/v1/rulesets/{ruleset}", None), ("/v1/test", {"ruleset": ruleset}), *examples_of(ruleset)]
         with connect(server) as client:
+            for system in client.get("/v1/rulesets").json()["systems"]:
+                # A house rule's test runs its base's examples again, so a system's house rules are tested as one stack.
+                for ruleset in filter(None, [system["id"], system["kit"], "+".join(system["house_rules"])]):
+                    requests.append(("/v1/test", {"ruleset": ruleset}))
+                requests.append((f"/v1/rulesets/{system['kit'] or system['id']}", None))
+            tested = {part for _, body in requests if body for part in body["ruleset"].split("+")}
+            assert tested == set(shipped.bundled_paths())
+            requests += [request for ruleset in shipped.bundled_paths() for request in examples_of(ruleset)]
             for name in shipped.bundled_fights():
                 sample = client.post("/v1/fights/read", json={"sample": name}).json()
                 asked = {"ruleset": "+".join(sample["ruleset"]), "runs": 100, "seed": 7, "watch": 1}
@@ -118,7 +121,7 @@ def test_every_bundled_example_and_sample_fight_gives_the_servers_json(installed
             ("/v1/odds", {"expression": "4d6kh3"}),
             ("/v1/roll", {"expression": "d66", "sed": 1}),
         ]
-        assert differences(installed, server, requests) == []
+        compare(installed, server, requests)
 
 
 def test_a_typed_program_plays_its_own_ruleset_and_stops_a_fight(installed):
