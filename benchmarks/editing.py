@@ -13,6 +13,20 @@ from rulewright.editing.fixes import problems
 
 from .measuring import Figure, seconds
 
+_DRAFT = """\
+format: 1
+id: cruel
+name: Cruel blows
+extends: {}
+features:
+  cruel:
+    changes:
+      - in: {}
+        at: end
+        steps:
+          - say: A cruel blow.
+"""
+
 
 def figures() -> Iterator[Figure]:
     bundled = max(shipped.bundled_paths().values(), key=lambda path: path.stat().st_size)
@@ -36,3 +50,10 @@ def figures() -> Iterator[Figure]:
             f"An editor's {name} in `{bundled.stem}`, against `check` of that file", ours, as_file, "s", most=1.5
         )
         yield Figure("The same, against `check` by id, which skips the schema and examples", ours, by_id, "s")
+    on_srd, on_kit = (
+        Document(_DRAFT.format("fifth-edition-srd", "use_weapon")),
+        Document(_DRAFT.format("wfrp-kit", "strike")),
+    )
+    assert problems(on_srd) == problems(on_kit) == []
+    srd, kit = seconds(lambda: problems(Document(on_srd.text)), lambda: problems(Document(on_kit.text)))
+    yield Figure("A key press in a house rule on `fifth-edition-srd`, against one on `wfrp-kit`", srd, kit, "s")

@@ -102,3 +102,12 @@ def test_a_type_is_the_house_rules_own_unless_it_widens_the_bases():
         for each in rules.describe()["procedures"].values()
         for field in each["inputs"].values()
     )
+
+
+def test_a_new_condition_cannot_hide_a_feature_of_the_srd():
+    rules = rulewright.loads(f"{HEAD}extends: fifth-edition-srd\nconditions:\n  weapon_mastery:\n")
+    assert [(each.code, each.line) for each in rules.problems] == [("same-name", HEAD.count("\n") + 3)]
+    given = {"attacker": {"like": "fighter"}, "target": {"like": "ogre"}}
+    plain = rulewright.load("fifth-edition-srd").run("use_weapon", given, dice=[2], defaults=True)
+    grazed = rules.run("use_weapon", given, dice=[2], defaults=True)
+    assert grazed.characters["target"]["sheet"]["hp"] == plain.characters["target"]["sheet"]["hp"] < 68

@@ -1,5 +1,7 @@
 """The editing helper and handouts know features. A ‸ marks the cursor."""
 
+import re
+
 import pytest
 
 import rulewright
@@ -118,3 +120,12 @@ def test_a_step_is_added_to_one_of_a_features_lists():
 )
 def test_a_handout_has_words_for_features(words):
     assert words in handout(program_of(rulewright.load(BASE)), "markdown", {}).replace("\\", "")
+
+
+def test_a_handout_of_hundreds_of_entries_opens_with_links_to_its_sections():
+    monsters = "".join(f"  ork_{number}: {{health: {number}}}\n" for number in range(1000))
+    text = BASE.read_text("utf-8").replace("\ncharacters:\n", f"\ncharacters:\n{monsters}")
+    page = handout(program_of(rulewright.loads(text)), "html", {})
+    links = re.findall(r'<a href="#([\w-]+)">(.*?)</a>', page)
+    assert links == re.findall(r'<h2 id="(.*?)">(.*?)</h2>', page) and links[-1][1] == "Stock characters"
+    assert "<nav>" not in handout(program_of(rulewright.load(BASE)), "html", {})

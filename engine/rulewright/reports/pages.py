@@ -20,6 +20,7 @@ ol ol { list-style: lower-alpha }
 ol ol ol { list-style: lower-roman }
 @media print { body { margin: 0; max-width: none } }
 """
+_LINES_WITHOUT_CONTENTS = 1000
 
 
 class Heading(NamedTuple):
@@ -67,7 +68,15 @@ def as_html(parts: Sequence[Part], title: str) -> str:
         '<meta name="viewport" content="width=device-width, initial-scale=1">',
         f"<title>{for_html(title)}</title>\n<style>{_STYLE}</style>",
     ]
-    return "\n".join([*head, *map(_html, filter(None, parts)), "</html>\n"])
+    parts = list(filter(None, parts))
+    body, links = list(map(_html, parts)), []
+    if sum(each.count("\n") + 1 for each in body) > _LINES_WITHOUT_CONTENTS:
+        for at, part in enumerate(parts):
+            if isinstance(part, Heading) and part.level == 2:
+                body[at] = f'<h2 id="part-{at}">{for_html(part.text)}</h2>'
+                links.append(f'<a href="#part-{at}">{for_html(part.text)}</a>')
+        body.insert(1, f"<nav>{' · '.join(links)}</nav>")
+    return "\n".join([*head, *body, "</html>\n"])
 
 
 def _html(part: Part) -> str:

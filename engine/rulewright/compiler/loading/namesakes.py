@@ -74,7 +74,11 @@ def namesakes(layers: list[Layer]) -> list[Namesake]:
         # who.name may be a field or a condition, and has(who, name) a condition or a feature.
         rivals = ("sheet", "conditions") if part in ("sheet", "conditions", "features") else (part,)
         for tree, rival, name in ((t, r, name) for t in own for r in rivals for name in _declared(t, r)):
-            if name in theirs and name not in meant and would_be_kept_apart(part, theirs[name][0], sources):
+            if name not in theirs or name in meant:
+                continue
+            # With no entry of its own kind to change, it could only hide the base's.
+            hides = rival != part and not any(name in _declared(each, rival) for each in bundled)
+            if would_be_kept_apart(part, theirs[name][0], () if hides else sources):
                 base = theirs[name][1]
                 if not _can_only_change(rival, name, tree, base):
                     found.append(Namesake(part, name, str(base["id"])))
