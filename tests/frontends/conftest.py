@@ -14,6 +14,7 @@ import pytest
 
 PATIENCE = 90_000
 """In milliseconds. Odds are worked out at a low priority, and the static build starts its engine at each reload."""
+FLAGS = ["--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
 
 
 @pytest.fixture(scope="package")
@@ -32,7 +33,7 @@ def browser(tmp_path_factory):
             launched.downloads = folder
             yield launched
         else:
-            yield playwright.chromium.launch(executable_path=chromium)
+            yield playwright.chromium.launch(executable_path=chromium, args=FLAGS)
 
 
 @pytest.fixture(scope="package")

@@ -75,7 +75,7 @@ def test_a_fight_is_built_from_heroes_the_bestiary_and_a_pasted_block_on_a_phone
     field(character(phone, "Paladin"), "Level").select_option("3")
     press(party, "Add Rogue")
     expect(field(character(phone, "Rogue"), "Level")).to_have_value("3")
-    field(foes, "Search the stock").fill("challenge 1/4 wolf")
+    field(foes, "Search the stock").fill("cr 1/4 wolf")
     expect(foes.locator(".choices .name")).to_have_text([re.compile("^Wolf"), re.compile("^Giant Wolf Spider")])
     for _ in range(2):
         press(foes, "Add Wolf")
@@ -113,13 +113,17 @@ def test_figures_for_another_fight_are_never_on_show(page):
 
 
 def test_a_fight_is_made_fair_or_seventy_thirty_and_that_can_be_undone(page):
-    start_with(page, "prepare", brawl())
-    for button, wanted in (("Make it fair", 50), ("70/30", 70)):
+    start_with(page, "prepare", prepared(ambush(6)))
+    # No number of orks makes it fair, so their Wounds must be changed too.
+    for button, wanted, told in (
+        ("Make it fair", 50, "Ork: 4. Wounds of Ork:"),
+        ("70/30", 70, "The number of Ork: 3."),
+    ):
         press(page, button)
-        expect(page.locator(".notice")).to_contain_text("Health of Dragon is now")
-        assert abs(chance_of(page, "Us") - wanted) < 6
+        expect(page.locator(".notice")).to_contain_text(told)
+        assert abs(chance_of(page, "Squad") - wanted) < 6
         press(page, "Undo")
-        assert stored(page, "fight.1")["fight"]["sides"]["them"]["Dragon"]["health"] == 30
+        assert stored(page, "fight.1")["fight"] == ambush(6)
 
 
 def test_features_are_added_changed_and_taken_away_by_pointing(page, tmp_path):
@@ -158,6 +162,7 @@ def test_fights_and_rests_make_a_day_that_is_saved_and_opened(page, tmp_path):
     expect(region(page, "Chances")).to_contain_text("Add the foes of fight 2")
     press(region(page, "Fight 2"), "Add Hound")
     chance = chance_of(page, "All")
+    expect(region(page, "Report").locator("tbody tr")).to_contain_text(["orks", "foes"])
     file = saved_as(page, tmp_path / "long-day.yaml")
     assert abs(100 * cli(["fight", file, "--seed", "1", "--json"]).json["survives"]["chance"] - chance) < 3
     upload(page, "Open", file)
@@ -198,11 +203,12 @@ def test_a_party_is_kept_for_the_next_fight(page):
 
 def test_every_sample_opens_in_the_builder(page):
     page.goto("./#prepare")
-    samples = field(page, "Fight").locator("optgroup").last.locator("option")
+    samples = field(page, "Fight").locator("optgroup[label^=Samples] option")
     expect(samples.first).to_be_attached()
     for name in samples.all_inner_texts():
         field(page, "Fight").select_option(label=name)
-        expect(field(page, "Fight").locator("option:checked")).to_have_text(name.partition(": ")[2])
+        expect(field(page, "Fight")).not_to_have_value(re.compile("^sample"))
+        expect(field(page, "Fight").locator("option:checked")).to_have_text(name)
         expect(page.locator(".member small").last).to_contain_text(re.compile(r"\d"))
         expect(page.locator(".error")).to_have_count(0)
 
@@ -276,6 +282,17 @@ def test_a_shared_fight_brings_its_draft(page, device):
     assert chance_of(friend, "Us") == chance
 
 
+def test_markup_in_a_fights_names_is_text_wherever_it_is_shown(page):
+    markup = "<img src=x onerror=alert(1)><b>bold</b>"
+    sides = {markup: {f"{markup}A": {"like": "sergeant"}}, "orks": {f"{markup}B": {"like": "ork", "copies": 2}}}
+    start_with(page, "prepare", {"fight.1": {"name": markup, "choice": "only-war-kit", "fight": {"sides": sides}}})
+    for link in ("./#prepare", shared(page)):
+        page.goto(link)
+        expect(page.locator("table.report").first).to_contain_text(markup)
+        expect(page.locator("main img, main b")).to_have_count(0)
+    expect(region(page, "Link").get_by_role("heading")).to_have_text(markup)
+
+
 def test_a_link_that_is_cut_short_or_unpacks_too_far_is_refused(page):
     def packed(data):
         return base64.urlsafe_b64encode(gzip.compress(json.dumps(data).encode())).decode().rstrip("=")
@@ -312,7 +329,10 @@ def test_own_actions_are_buttons_with_uses_left(phone):
         press(phone, "No")
     expect(character(phone, "Bo")).to_contain_text("16")
     expect(breath).to_contain_text("0/1")
-    expect(phone.get_by_role("button", name="Bite")).to_be_disabled()
+    expect(region(phone, "The turn")).to_contain_text("Actions 0/1")
+    expect(bite := phone.get_by_role("button", name="Bite")).to_be_disabled()
+    bite.click(force=True)
+    expect(phone.locator(".turn .warning")).to_contain_text("Bite: not enough actions")
     for name in ("Next turn", "Rapier"):
         press(phone, name)
     enter_dice(phone, "6")

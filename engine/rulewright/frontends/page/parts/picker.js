@@ -52,7 +52,7 @@ export function picker(choice) {
       procedure.needs_encounter &&
         !Object.keys(procedure.outputs).length &&
         notice(
-          "This finds its own targets among the foes, so it needs an encounter.",
+          "This finds its own targets, so it needs an encounter.",
           h("a.target", { href: "#encounter" }, "Go to Encounter"),
         ),
       forms(choice),

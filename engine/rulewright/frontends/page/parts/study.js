@@ -146,10 +146,10 @@ function textTable({ title, header, rows }) {
 export const remarks = (lines) => h("div.stack.tight.remarks", {}, lines.map(quiet));
 
 /**
- * The first table is who wins, which `standings` shows.
+ * The first table is who wins, which `standings` shows. A day alone has no such table.
  * @param {Study} study
  */
-export const report = ({ headline, tables, summary, notes }) => [
-  tables.slice(1).map(textTable),
+export const report = ({ headline, tables, summary, notes, rulesets, results }) => [
+  tables.slice(results[0].days && rulesets.length === 1 ? 0 : 1).map(textTable),
   remarks([...summary.filter((line) => line !== headline), ...notes]),
 ];

@@ -33,7 +33,7 @@
  * @property {Record<string, Feature>} features
  * @property {string[]} health_fields
  * @property {string[]} events
- * @property {Record<string, {label: string}>} event_details
+ * @property {Record<string, {label: string, fields: object}>} event_details
  * @property {object | null} fight
  */
 

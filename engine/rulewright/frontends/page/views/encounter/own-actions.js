@@ -5,7 +5,7 @@ import { h } from "../../dom.js";
 import { actionButton, button, quiet, row } from "../../parts/controls.js";
 import { capital, counted, labelOf, shown } from "../../parts/words.js";
 import { act, FORM } from "../../state/encounter.js";
-import { typed } from "../../state/store.js";
+import { tab, typed } from "../../state/store.js";
 import { areFoes, toggled } from "./attack.js";
 import { withHealth } from "./fields.js";
 
@@ -59,7 +59,8 @@ export function aiming({ view, saved }, by) {
  * @param {string} [target]
  */
 export function ownActions(scene, by, target) {
-  const { view } = scene;
+  const { view, saved } = scene;
+  const refusal = tab.get("why not");
   const aim = aiming(scene, by);
   const actions = view.characters[by].actions ?? [];
   if (!actions.length) return null;
@@ -71,11 +72,13 @@ export function ownActions(scene, by, target) {
     const use = () => (!targets ? aim.use(action) : isPlain ? aim.use(action, [target]) : aim.begin(action));
     const words = [
       h("span", {}, capital(label), targets && !isPlain && !why_not && "…"),
-      h("small", {}, [left, why_not].filter(Boolean).join(", ")),
+      h("small", {}, left ?? why_not),
     ];
     return actionButton(words, use, "", {
       key: name,
       off: Boolean(why_not),
+      // A finger cannot hover, and the button is too small for a long reason.
+      onpointerup: () => tab.set("why not", why_not && { text: `${capital(label)}: ${why_not}.`, at: saved.revision }),
       "aria-label": capital(label),
       "aria-description": [left && `${left} left`, why_not].filter(Boolean).join(", ") || null,
       title: [why_not && capital(why_not), description, Object.keys(cost).length > 0 && `Costs: ${shown(cost)}`]
@@ -88,6 +91,7 @@ export function ownActions(scene, by, target) {
     ? targetChoice(scene, aim, aim.action)
     : [
         h("div.own-actions", { role: "group", "aria-label": `${by}'s actions` }, actions.map(press)),
+        refusal && refusal.at === saved.revision && h("p.warning", {}, refusal.text),
         quiet(supplies(scene, by)),
       ];
 }
@@ -102,7 +106,7 @@ function supplies({ view, described }, by) {
   return Object.keys(full)
     .filter((name) => typeof full[name] === "number" && (full[name] || sheet[name]))
     .map((name) => `${labelOf(name, described.sheet[name])} ${sheet[name]}/${full[name]}`.replaceAll(" ", "\u00a0"))
-    .join(" · ");
+    .join(", ");
 }
 
 /**

@@ -171,7 +171,7 @@ function told(saved, described) {
   if (!result?.explanation.length || !["run", "act", "auto", "next"].includes(action))
     return [heading, lineList(storyOf(entry))];
   return [
-    ["run", "act"].includes(action) && heading,
+    action === "run" && heading,
     upshot(result),
     explanation(result),
     action === "run" && tiles(result.outputs, described.procedures[body.procedure]?.outputs),

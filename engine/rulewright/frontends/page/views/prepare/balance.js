@@ -12,7 +12,9 @@ import { changeFight } from "../../state/plans.js";
 import { tab } from "../../state/store.js";
 
 /** @import { Bench, Place } from "../../state/shapes.js" */
-/** @typedef {{vary: string, title: string, place: Place, name: string, field: string, copies: number}} Lever */
+/** @typedef {{vary: string, title: string, place: Place, name: string, field: string}} Lever One number of one foe. */
+/** @typedef {{title: string, levers: Lever[]}} Way Each lever is tried only if those before it fall short. */
+/** @typedef {{value: number, chance: number, reached: boolean}} Found */
 
 const ASKED = "prepare balance";
 /** @type {[string, number][]} */
@@ -23,33 +25,32 @@ const TARGETS = [
 ];
 
 /**
- * What could be changed of each foe: how many there are, and their health.
+ * What could be changed of each foe: how many there are, and their health. The most numerous come first.
  * @param {Bench} bench
  * @param {string} party
- * @returns {Lever[]}
+ * @returns {Way[]}
  */
-function leversOf({ plan: { fight }, described }, party) {
-  const [health] = described.health_fields;
-  return placesIn(fight)
+function waysOf({ plan: { fight }, described }, party) {
+  const [field] = described.health_fields;
+  const foes = placesIn(fight)
     .filter(({ side }) => side !== party)
     .flatMap((place) =>
-      Object.entries(membersAt(fight, place)).flatMap(([name, member]) => {
-        const who = fight.day ? `${name} (${place.side})` : name;
-        /** @type {(field: string, title: string) => Lever} */
-        const lever = (field, title) => ({
-          vary: `${place.side}.${name}.${field}`,
-          title,
-          place,
-          name,
-          field,
-          copies: copiesOf(member),
-        });
-        return [
-          lever("copies", `The number of ${who}`),
-          ...(health ? [lever(health, `${labelOf(health, described.sheet[health])} of ${who}`)] : []),
-        ];
-      }),
-    );
+      Object.entries(membersAt(fight, place)).map(([name, member]) => ({ place, name, copies: copiesOf(member) })),
+    )
+    .sort((a, b) => b.copies - a.copies);
+  return foes.flatMap(({ place, name, copies }) => {
+    const who = fight.day ? `${name} (${place.side})` : name;
+    /** @type {(field: string, title: string) => Lever} */
+    const lever = (field, title) => ({ vary: `${place.side}.${name}.${field}`, title, place, name, field });
+    const alone = (/** @type {Lever} */ only) => ({ title: only.title, levers: [only] });
+    const number = lever("copies", `The number of ${who}`);
+    if (!field) return [alone(number)];
+    const label = labelOf(field, described.sheet[field]);
+    const health = lever(field, `${label} of ${who}`);
+    // One more of a lone foe is too big a step.
+    if (copies === 1) return [alone(health), alone(number)];
+    return [{ title: `${number.title}, then their ${label}`, levers: [number, health] }, alone(number), alone(health)];
+  });
 }
 
 /**
@@ -57,63 +58,67 @@ function leversOf({ plan: { fight }, described }, party) {
  * @param {{fight: {sides: object}}} body The request for this fight's odds.
  */
 export function balancePanel(bench, body) {
-  const { plan, described } = bench;
   const [party] = Object.keys(body.fight.sides);
-  const levers = leversOf(bench, party);
-  // One more of a lone foe is too big a step, so it is their health that changes.
-  const usual = levers
-    .toSorted((a, b) => b.copies - a.copies)
-    .find(({ field, copies }) => (field === "copies") === copies > 1);
-  const lever = levers.find(({ vary }) => vary === tab.get("prepare lever")) ?? usual ?? levers[0];
-  const asked = tab.get(ASKED);
-  const isAsked = isSame(asked?.about, [body, lever.vary]);
-  if (asked && !isAsked) tab.set(ASKED, null);
-  const work =
-    isAsked &&
-    longWork(
-      "balance",
-      "v1/fights/odds",
-      { ...body, vary: lever.vary, target: `${party}=${asked.wanted}%` },
-      described.digest,
-    );
-  if (work && work.reply && !work.loading && !work.start)
-    settle(bench, lever, party, asked.wanted, work.reply.study.target);
+  const ways = waysOf(bench, party);
+  const way = ways.find(({ title }) => title === tab.get("prepare way")) ?? ways[0];
+  const about = [body, way.title];
+  if (tab.get(ASKED) && !isSame(tab.get(ASKED).about, about)) tab.set(ASKED, null);
   const press = (/** @type {[string, number]} */ [title, wanted]) =>
-    button(title, () => tab.set(ASKED, { about: [body, lever.vary], wanted }), wanted === 50 ? "main" : "", {
+    button(title, () => tab.set(ASKED, { about, wanted, found: [] }), wanted === 50 ? "main" : "", {
       title: `Give ${party} a chance of ${wanted}%`,
     });
   return h(
     "div.stack.tight",
-    { role: "group", "aria-label": "Balance", key: plan.key },
+    { role: "group", "aria-label": "Balance", key: bench.plan.key },
     row(TARGETS.map(press)),
     menu(
       "By changing",
-      levers.map(({ vary, title }) => [vary, title]),
-      lever.vary,
-      (/** @type {string} */ vary) => tab.set("prepare lever", vary),
+      ways.map(({ title }) => [title, title]),
+      way.title,
+      (/** @type {string} */ title) => tab.set("prepare way", title),
     ),
-    work && workStatus(work),
+    tab.get(ASKED) && workStatus(search(bench, body, way, party)),
   );
 }
 
 /**
+ * The fight is changed only once the last lever has been set.
  * @param {Bench} bench
- * @param {Lever} lever
+ * @param {object} body
+ * @param {Way} way
+ * @param {string} party
+ */
+function search(bench, body, { levers }, party) {
+  /** @type {{wanted: number, found: Found[]}} */
+  const asked = tab.get(ASKED);
+  const set = Object.fromEntries(asked.found.map(({ value }, at) => [levers[at].vary, value]));
+  const question = { ...body, set, vary: levers[asked.found.length].vary, target: `${party}=${asked.wanted}%` };
+  const work = longWork("balance", "v1/fights/odds", question, bench.described.digest);
+  if (!work.reply || work.loading || work.start) return work;
+  const found = [...asked.found, work.reply.study.target];
+  const isOver = work.reply.study.target.reached || found.length === levers.length;
+  tab.set(ASKED, isOver ? null : { ...asked, found });
+  if (isOver) settle(bench, levers, found, party, asked.wanted);
+  return work;
+}
+
+/**
+ * @param {Bench} bench
+ * @param {Lever[]} levers
+ * @param {Found[]} found
  * @param {string} party
  * @param {number} wanted
- * @param {{value: number, chance: number, reached: boolean}} found
  */
-function settle({ plan }, { title, place, name, field, vary }, party, wanted, { value, chance, reached }) {
-  const member = { ...membersAt(plan.fight, place)[name], [field]: value };
+function settle({ plan }, levers, found, party, wanted) {
+  const { place, name } = levers[0];
+  const member = { ...membersAt(plan.fight, place)[name] };
+  found.forEach(({ value }, at) => (member[levers[at].field] = value));
   if (member.copies === 1) delete member.copies;
-  const missed = reached
-    ? ""
-    : ` No value gives ${wanted}%, and this is the nearest, so try changing something else too.`;
-  tab.set(ASKED, null);
-  tab.set("prepare lever", vary);
-  changeFight(
-    plan,
-    withMember(plan.fight, place, name, member),
-    `${title} is now ${value}, which gives ${party} about ${percent(chance, 0)}.${missed}`,
-  );
+  const { chance, reached } = found[found.length - 1];
+  const told = [
+    ...found.map(({ value }, at) => `${levers[at].title}: ${value}.`),
+    `That gives ${party} about ${percent(chance, 0)}.`,
+    !reached && `No value gives ${wanted}%, so try changing something else too.`,
+  ];
+  changeFight(plan, withMember(plan.fight, place, name, member), told.filter(Boolean).join(" "));
 }

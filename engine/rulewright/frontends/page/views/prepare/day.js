@@ -31,7 +31,7 @@ export function dayPanels(bench) {
     [
       "Events",
       eventsByHand(described)
-        .filter((event) => !event.startsWith("combat_"))
+        .filter((event) => !event.startsWith("combat_") && !Object.keys(described.event_details[event].fields).length)
         .map((event) => [JSON.stringify({ event }), labelOf(event, described.event_details[event])]),
     ],
     ["Time passes", WAITS.map((wait) => [JSON.stringify({ wait }), wait])],

@@ -124,26 +124,17 @@ const openSample = ({ id, name }) => attempt(() => openFight({ sample: id }, nam
 function planMenu(plan) {
   /** @type {{name: string, fights: Sample[]}[]} */
   const systems = servedQuery().data.systems;
-  const samples = systems.flatMap((system) =>
-    system.fights.map(({ id, name }) => [SAMPLE + id, `${system.name}: ${name}`]),
-  );
+  const samples = systems.map(({ name, fights }) => [
+    `Samples: ${name}`,
+    fights.map((each) => [SAMPLE + each.id, each.name]),
+  ]);
   const own = (plans().length ? plans() : [plan]).map(({ key, name }) => [key, name || "Untitled"]);
   const choose = (/** @type {string} */ chosen) => {
     const sample = systems.flatMap(({ fights }) => fights).find(({ id }) => SAMPLE + id === chosen);
     if (sample) openSample(sample);
     else choosePlan(chosen);
   };
-  return named(
-    "Fight",
-    select(
-      [
-        ["Your fights", own],
-        ["Start from a sample", samples],
-      ],
-      plan.key,
-      choose,
-    ),
-  );
+  return named("Fight", select([["Your fights", own], ...samples], plan.key, choose));
 }
 
 /**
