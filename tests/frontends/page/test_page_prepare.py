@@ -175,7 +175,7 @@ def test_fights_and_rests_make_a_day_that_is_saved_and_opened(page, tmp_path):
     assert len(stored(page, "fight.1")["fight"]["day"]) == 3
 
 
-def test_a_file_that_cannot_be_opened_says_why_and_changes_nothing(page, tmp_path):
+def test_a_file_that_cannot_be_opened_says_why_and_a_terse_one_opens(page, tmp_path):
     start_with(page, "prepare", prepared(ambush()))
     for text, cause in (
         ("ruleset: lost.yaml\nsides: {a: {B: {}}}", "“lost.yaml”, which is not here"),
@@ -185,6 +185,20 @@ def test_a_file_that_cannot_be_opened_says_why_and_changes_nothing(page, tmp_pat
         upload(page, "Open", tmp_path / "bad.yaml")
         expect(region(page, "This fight").get_by_role("alert")).to_contain_text(cause)
     expect(field(page, "Fight").locator("optgroup").first.locator("option")).to_have_text(["Next week"])
+    day = "day:\n  - sides: {b: {C: {}}}\n  - next\n"
+    (tmp_path / "terse.yaml").write_text("ruleset: only-war-kit\nsides:\n  a:\n    B:\n" + day, encoding="utf-16")
+    upload(page, "Open", tmp_path / "terse.yaml")
+    expect(region(page, "Next")).to_be_visible()
+
+
+def test_another_game_starts_a_new_fight_and_a_removal_is_undone_in_view_on_a_phone(phone):
+    start_with(phone, "prepare", prepared(ambush()))
+    press(phone, "Remove Kell")
+    expect(phone.get_by_role("button", name="Undo")).to_be_in_viewport(ratio=1)
+    press(phone, "Undo")
+    field(phone, "Ruleset").select_option("torg-kit")
+    expect(field(phone, "Fight").locator("option:checked")).to_have_text("A new fight")
+    assert stored(phone, "fight.1") == {"format": 1, **prepared(ambush())["fight.1"]}
 
 
 def test_a_party_is_kept_for_the_next_fight(page):
@@ -234,7 +248,7 @@ def test_what_if_compares_sweeps_and_makes_a_grid_and_goes_when_the_fight_change
     expect(answer).to_have_count(0)
     press(page, "Change a second thing")
     field(page, "For").last.select_option(label="Ork")
-    field(page, "To").last.fill("1,9")
+    field(page, "To").last.fill("3,9")
     press(page, "Try it")
     (few, many), (few_when_tough, _) = (
         [int(each) for each in re.findall(r"(\d+)%", row)] for row in grid_of(answer, "Download the chart")

@@ -15,6 +15,10 @@
     main.append(words, again);
   }
 
+  if (location.protocol === "file:")
+    return say(
+      "This page cannot be opened as a file. Put its folder on a web host, or run python3 -m http.server in it.",
+    );
   // The newest thing that the page's scripts use.
   if (!("groupBy" in Map))
     return say(

@@ -62,7 +62,9 @@ export const editableFight = ({ sides, day, options }) => ({
   ...(isRecord(options) && { options }),
   sides: editable(sides),
   ...(day && {
-    day: day.map((stage) => ("sides" in stage ? { ...stage, sides: editable(stage.sides ?? {}) } : stage)),
+    day: day.map((stage) =>
+      isRecord(stage) && "sides" in stage ? { ...stage, sides: editable(stage.sides ?? {}) } : stage,
+    ),
   }),
 });
 

@@ -54,7 +54,11 @@ export async function unpacked(text) {
     if (size > MOST_BYTES) throw new Error(`This link unpacks to ${TOO_LARGE}`);
   }
   if (shared?.format > FORMAT) throw new Error("This link was made by a newer Rulewright than this one.");
-  const isFight = isRecord(shared?.fight?.sides) && Array.isArray(shared.under) && typeof shared.name === "string";
+  const isFight =
+    isRecord(shared?.fight?.sides) &&
+    Array.isArray(shared.fight.day ?? []) &&
+    Array.isArray(shared.under) &&
+    typeof shared.name === "string";
   const isDraft = typeof shared?.source === "string";
   if (!(shared?.fight ? isFight && (isDraft || shared.source === undefined) : isDraft))
     throw new Error(

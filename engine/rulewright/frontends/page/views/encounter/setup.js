@@ -28,7 +28,10 @@ export function setupPanel(fight) {
     const intro = h(
       "p",
       {},
-      "An encounter keeps track of a fight: who is in it, whose turn it is, and their wounds and conditions.",
+      "An encounter keeps track of a fight: who is in it, whose turn it is, and their wounds and conditions. ",
+      "To pick heroes by level, paste a stat block or balance the sides, start in ",
+      h("a", { href: "#prepare" }, "Prepare"),
+      ".",
     );
     return card("Encounter", h("h2", {}, "A new encounter"), intro, starter(), row(opening), failure("setup"));
   }

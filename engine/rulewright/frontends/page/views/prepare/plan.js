@@ -33,7 +33,16 @@ import {
   openPlan,
   plans,
 } from "../../state/plans.js";
-import { draftIn, isDraft, isHere, partsOf, sampleFights, servedQuery } from "../../state/rulesets.js";
+import {
+  draftIn,
+  isDraft,
+  isHere,
+  partsOf,
+  sampleFights,
+  servedAs,
+  servedQuery,
+  systemOf,
+} from "../../state/rulesets.js";
 import { tab } from "../../state/store.js";
 
 /** @import { Bench, Plan, Values } from "../../state/shapes.js" */
@@ -94,7 +103,7 @@ export function planPanel(plan, bench) {
     h(
       "div.pair",
       {},
-      rulesetMenus(plan.choice, (/** @type {string} */ choice) => changePlan(plan, { choice }), {
+      rulesetMenus(plan.choice, (/** @type {string} */ choice) => chooseRules(plan, choice), {
         more: isHere(plan.choice) ? [] : [[partsOf(plan.choice)[0], "Not here"]],
       }),
     ),
@@ -114,6 +123,20 @@ export function planPanel(plan, bench) {
     ]),
   );
 }
+
+/**
+ * Its characters would make no sense in another game, so that starts a new fight and leaves this one as it is.
+ * @param {Plan} plan
+ * @param {string} choice
+ */
+function chooseRules(plan, choice) {
+  const isOtherGame = isHere(plan.choice) && systemOf(choice) !== systemOf(plan.choice) && servedAs(choice)?.bundled;
+  if (isOtherGame && !isEmpty(plan)) addPlan(blankPlan(choice));
+  else changePlan(plan, { choice });
+}
+
+/** @param {Plan} plan */
+const isEmpty = ({ fight }) => !Object.keys(tidied(fight).sides).length;
 
 /** @typedef {{id: string, name: string}} Sample */
 
@@ -141,10 +164,10 @@ function planMenu(plan) {
  * For a fight that has no one in it yet.
  * @param {Plan} plan
  */
-export const sampleButtons = ({ choice, fight }) =>
-  !Object.keys(tidied(fight).sides).length &&
+export const sampleButtons = (plan) =>
+  isEmpty(plan) &&
   row(
-    sampleFights(choice).map((/** @type {Sample} */ each) =>
+    sampleFights(plan.choice).map((/** @type {Sample} */ each) =>
       actionButton(`Try a sample: ${each.name}`, () => openSample(each)),
     ),
   );

@@ -36,6 +36,7 @@ export function resultPanels(bench) {
     notice(
       edit.what,
       button("Undo", () => changeFight(plan, edit.before)),
+      button("×", () => changeFight(plan, plan.fight), "plain", { "aria-label": "Close this notice" }),
     );
   const missing = described.fight ? whatIsMissing(plan.fight) : NO_TACTICS;
   // A trifling fight has the rules loaded where fights are played, while the real one is still being picked.
