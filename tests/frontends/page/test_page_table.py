@@ -6,7 +6,7 @@ import re
 from playwright.sync_api import expect
 
 import rulewright
-from helpers import HEAD
+from helpers import FIXTURES, HEAD
 from page_helpers import (
     SKIRMISH,
     another_tab,
@@ -123,16 +123,17 @@ def test_auto_turn_plays_whoever_is_shown_and_then_the_next(page):
         expect(turn(page)).to_contain_text(name)
 
 
-def test_a_wounded_character_from_a_file_and_a_mistyped_number_leave_full_health_right(page, tmp_path):
-    encounter = rulewright.Encounter("wfrp")
-    encounter.add("Otto", {"wounds": 13})
-    encounter.run("strike", {"target": "Otto", "damage": 10, "attack_roll": 15}, seed=1)
-    left = encounter.show()["characters"]["Otto"]["health"]["left"]
-    assert left < 13
-    (tmp_path / "fight.json").write_text(json.dumps(encounter.to_json()))
+def test_a_wounded_character_from_an_older_file_and_a_mistyped_number_leave_full_health_right(page):
     page.goto("./#encounter")
-    upload(page, "Open a file", tmp_path / "fight.json")
-    expect(page.locator(".figure")).to_have_text(f"{left}/13")
+    upload(page, "Open a file", file := FIXTURES / "encounter-wounded-second-release.json")
+    expect(page.locator(".figure")).to_have_text("6/13")
+    press(page, "Next turn")
+    expect(turn(page)).to_contain_text("Otto")
+    expect(page.locator(".figure")).to_have_text("6/13")
+    assert saved(page)["log"][:-1] == json.loads(file.read_text())["log"]
+    press(page, "Undo")
+    expect(turn(page)).to_contain_text("Not started")
+    expect(page.locator(".figure")).to_have_text("6/13")
     press(page, "Sheet")
     for wounds in ("130", "13"):
         field(page, "Wounds").fill(wounds)

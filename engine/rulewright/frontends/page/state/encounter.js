@@ -56,9 +56,29 @@ function rulesFor(saved) {
   return { rules, found };
 }
 
+/**
+ * An earlier release saved no full health, and the engine finds it from how the log first has each character.
+ * This is one entry that holds just that, or none if it is not needed.
+ */
+function origins({ log }) {
+  const played = log.filter(({ action, undo }) => !action.startsWith("edit ") && Array.isArray(undo?.characters));
+  const firsts = [
+    ...Map.groupBy(
+      played.flatMap(({ undo }) => undo.characters),
+      (each) => each?.name,
+    ).values(),
+  ];
+  const characters = firsts.map(([first]) => first).filter((each) => !each?.full_health && !each?.refills_to);
+  return characters.length ? [{ ...played[0], story: [], undo: { clock: played[0].undo.clock, characters } }] : [];
+}
+
 /** The log stays in the browser, so that no campaign is too long to send. Undo needs only its last entry. */
 export const requestFor = (encounter, { source }, log = []) => ({
-  encounter: { ...encounter, log, ruleset: { ...encounter.ruleset, source: undefined } },
+  encounter: {
+    ...encounter,
+    log: [...origins(encounter), ...log],
+    ruleset: { ...encounter.ruleset, source: undefined },
+  },
   source,
 });
 
@@ -108,7 +128,8 @@ function keep(saved, action, body, { reply, rules, sent, digest }, more) {
     throw new Error("The encounter was changed in another tab just then, so that press was not counted.");
   const last = reply.result ? { action, body, result: keepable(reply.result), digest, ...more } : {};
   if (isPaused(last)) return save({ ...saved, last });
-  const encounter = { ...reply.encounter, log: [...log.slice(0, log.length - sent.length), ...reply.encounter.log] };
+  const added = reply.encounter.log.slice(origins(saved.encounter).length);
+  const encounter = { ...reply.encounter, log: [...log.slice(0, log.length - sent.length), ...added] };
   const undone = action === "undo" ? [...(saved.undone ?? []), { state, entry: sent[0] }].slice(-MOST_REDONE) : [];
   answered(viewName(saved), [requestFor(encounter, rules), encounter.ruleset.digest], { ...reply, notices: [] });
   save({
