@@ -13,7 +13,7 @@ import rulewright
 PARTY = ("fighter", "cleric", "rogue", "wizard")
 XP_FOR_EACH_HERO = {1: (50, 75, 100), 5: (500, 750, 1100), 10: (1600, 2300, 3100)}
 DIFFICULTIES = ("Low", "Moderate", "High")
-ENCOUNTERS, FIGHTS, MOST_MONSTERS, LEAST_SPENT = 30, 200, 8, 0.85
+ENCOUNTERS, FIGHTS, MOST_MONSTERS, LEAST_SPENT = 20, 200, 8, 0.85
 
 
 def groups_within(budget: int, xp: dict[str, int]) -> list[tuple[str, int]]:

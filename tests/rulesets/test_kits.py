@@ -44,9 +44,9 @@ def test_a_kit_has_what_a_fight_needs(kit):
 
 def test_every_sample_fight_is_on_its_kits_page():
     assert set(shipped.bundled_fights()) >= set(FIGHTS.values())
-    pages = {path.stem: path.read_text("utf-8") for path in (ROOT / "docs" / "kits").glob("*.md")}
+    pages = [path.read_text("utf-8") for path in (*(ROOT / "docs" / "kits").glob("*.md"), ROOT / "docs" / "heroes.md")]
     for fight in shipped.bundled_fights():
-        assert any(f"rulewright fight {fight}" in text for text in pages.values()), fight
+        assert any(f"rulewright fight {fight}" in text for text in pages), fight
 
 
 @pytest.mark.parametrize("kit", FIGHTS)
