@@ -7,4 +7,4 @@ sides:
     Josef: {like: barber_surgeon}
   monsters:
     Troll: {like: troll}
-    Goblin: {like: goblin, copies: 5, arrives: 2}
+    Goblin: {like: goblin, copies: 3, arrives: 2}

@@ -1330,7 +1330,7 @@ features:
       message: "{self} has no healing left."
       cost: {self.bonus_actions: 1}
       targets: friends(self)
-      aim: sorted_by([each for each in targets if each == self or needs_healing(each)], hp)
+      aim: neediest([each for each in targets if each == self or needs_healing(each)])
       wise: target.hp * 4 <= target.max_hp or needs_healing(target)
       steps:
         - ask: How many Hit Points?

@@ -130,6 +130,10 @@ functions:
     description: Has fallen, or is Bloodied while the party patches itself up.
     inputs: {who: character}
     formula: who.hp == 0 or (has(who, being_tended) and is_bloodied(who))
+  neediest:
+    description: The same friends, from the fewest Hit Points to the most. Of the fallen, a healer comes first.
+    inputs: {group: {type: list, of: character}}
+    formula: sorted_by([each for each in group if each.slots_kept > 0] + [each for each in group if each.slots_kept == 0], hp)
   counts_as:
     description: The game's own name for a condition, which is what one can be immune to.
     inputs: {condition: affliction}
@@ -245,6 +249,7 @@ sheet:
     default: []
     advanced: true
     description: The weapons of any further attacks in the same turn.
+  slots_kept: {type: amount, advanced: true, description: How many spell slots the tactics keep back for healing.}
   flies: {type: flag, advanced: true, description: Flies over the front rank.}
   skulks: {type: flag, advanced: true, description: Slips past the front rank.}
   actions: {type: integer, default: 1, refills: [turn_start, combat_end], advanced: true}
@@ -390,15 +395,18 @@ features:
         self.actions: 1 if takes == action else 0
         self.bonus_actions: 1 if takes == bonus_action else 0
       targets: friends(self)
-      aim: sorted_by([each for each in targets if each == self or each.hp == 0], hp)
+      aim: neediest([each for each in targets if each == self or each.hp == 0])
       wise: target.hp * 4 <= target.max_hp or needs_healing(target)
       steps:
         - call: heal
           with: {amount: healing}
     examples:
-      - name: For a fallen friend
+      - name: For a fallen friend, and for a healer first
         sides:
-          us: {Ada: {features: [potions]}, Bo: {hp: 0, max_hp: 20, conditions: [dying]}}
+          us:
+            Ada: {features: [potions]}
+            Al: {hp: 0, max_hp: 20, conditions: [dying]}
+            Bo: {hp: 0, max_hp: 20, conditions: [dying], slots_kept: 1}
         then: [{act: potions, by: Ada}]
         dice: [1, 2]
         expect: {Bo.hp: 5, Ada.potions.doses: 0}

@@ -25,7 +25,6 @@ sheet:
     advanced: true
     description: How readily the tactics spend spell slots. A fallen friend is healed whatever this says.
   lending: {type: flag, advanced: true, description: Another feature is paying for the spell.}
-  slots_kept: {type: amount, advanced: true, description: How many slots the tactics keep back for healing.}
 
 functions:
   slots_at:
@@ -290,7 +289,7 @@ features:
     action:
       targets: friends(self)
       up_to: count
-      aim: sorted_by([each for each in targets if each.hp < each.max_hp], hp)
+      aim: neediest([each for each in targets if each.hp < each.max_hp])
       wise: >
         timely(self, takes) and (count([needs_healing(each) for each in targets], true) >= min(count, 2)
         or (self.spending != never and count([is_bloodied(each) for each in targets], true) >= 3))

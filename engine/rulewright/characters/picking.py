@@ -8,7 +8,7 @@ from rulewright.language.fields import NUMBER, Field
 from rulewright.language.inputs import BOOLEANS, match_name, read_structure
 from rulewright.language.nodes import Text
 from rulewright.language.primitives import CAST
-from rulewright.language.problems import Fault, folded, quoted, suggest
+from rulewright.language.problems import Fault, folded, listed, quoted, suggest, swapping
 from rulewright.language.values import Record, Value, Who
 
 from .changes import change_of
@@ -33,10 +33,10 @@ def with_picked(
     # A sheet's own field of that name wins, but not in a bundled file, which cannot know of it.
     theirs = match_name("features", rules.sheet)
     kept = {key: given[key] for key in given if theirs and not (type(key) is Text and key.place.source.sealed_with)}
-    rest, listed = under({key: given[key] for key in given if key not in kept}, "features")
+    rest, listing = under({key: given[key] for key in given if key not in kept}, "features")
     rest |= kept
     held, new = {folded(each.called): each for each in old}, dict[str, Picked]()
-    for key, value in (each for entry in listed for each in _spelt_out(*entry)):
+    for key, value in (each for entry in listing for each in _spelt_out(*entry)):
         _lay(rules, whose, held, new, key, value)
     for key in list(rest):
         if (folded(head := head_of(key)) in held or folded(head) in new) and not match_name(head, rules.sheet):
@@ -77,13 +77,18 @@ def _lay(
             called, dot, part = called.partition(".")
             value = {placed_like(key, part): value} if dot else value
         among = held if folded(called) in held else new
-        old, details = among.get(folded(called)), _details(called, value)
+        old = among.get(folded(called))
+        details = _details(rules, called, old, value)
         if details is None:
             if among.pop(folded(called), None) is None:
                 hint = suggest(called, [each.called for each in (*new.values(), *held.values())])
                 raise Fault(f"{whose} has no feature {quoted(called)} to take away", hint, "unknown-feature")
             return
         details, kinds = under(details, "is")
+        if "like" in details and not (kinds or old or match_name(called, rules.features)):
+            with at(next(each for each in details if each == "like")):
+                hint = swapping("like", "is", f"on a character, write is: {details['like']}")
+                raise Fault(f"there is no feature {quoted(called)}", hint, "unknown-feature")
         feature = _feature(rules, kinds[-1][1] if kinds else old.feature if old else placed_like(key, called))
         if old is None or old.feature != feature.name:
             plain = not kinds or folded(called) == folded(feature.name)
@@ -100,6 +105,8 @@ def _with_needs(
 ) -> tuple[Mapping[Any, Any], Record]:
     """The other details, and the old needs with those among them."""
     rest, needs = under(details, "needs")
+    if "" in dict(needs):
+        raise Fault(f"{called}'s needs must name a number on the sheet", "write it like needs: {level: 3}")
     numbers = {name: Field(NUMBER) for name, each in rules.sheet.items() if each.type.kind in ("integer", "number")}
     return rest, with_changes(numbers, old, dict(needs), f"for {called}'s needs, the sheet", "number")
 
@@ -110,7 +117,7 @@ def without_needs(rules: CharacterRules, left_out: Any) -> tuple[Any, tuple[Reco
         return left_out, ()
     texts, needs = [], []
     for entry in left_out:
-        for text, details in entry.items() if isinstance(entry, Mapping) else [(entry, {})]:
+        for text, details in entry.items() if isinstance(entry, Mapping) else [(entry, dict[str, Any]())]:
             with at(text):
                 if not isinstance(details, Mapping) or details.keys() - {"needs"}:
                     hint = "put quotes around a text that has a colon; or follow it with {needs: {FIELD: NUMBER}}"
@@ -124,7 +131,7 @@ def meets(alone: Cast, who: Who, needs: Record) -> bool:
     return all((base_value(alone, who, name) or 0) >= least for name, least in needs.items())
 
 
-def _details(called: str, value: Any) -> Mapping[Any, Any] | None:
+def _details(rules: CharacterRules, called: str, old: Picked | None, value: Any) -> Mapping[Any, Any] | None:
     """None to take the feature away. A name with nothing after its colon is given, with its defaults."""
     if isinstance(value, str) and value.lstrip().startswith("{"):
         value = read_structure(value)
@@ -135,7 +142,15 @@ def _details(called: str, value: Any) -> Mapping[Any, Any] | None:
         return None
     if not word or BOOLEANS.get(word):
         return {}
-    raise Fault(f"{called} must be yes, no, or a mapping of its fields", f"write it like {called}: {{field: value}}")
+    problem = f"{called} must be yes, no, or a mapping of its fields"
+    if kind := match_name(value, rules.features):
+        with at(value):
+            raise Fault(problem, swapping(value, f"{{is: {kind}}}", f"write it like {called}: {{is: {kind}}}"))
+    feature = rules.features.get(old.feature if old else match_name(called, rules.features) or "")
+    fields = [name for name, each in feature.fields.items() if not each.advanced] if feature else []
+    example = f"{fields[0]}: {value}" if len(fields) == 1 else "FIELD: VALUE"
+    choices = f", with {listed(fields, 'or')}" if len(fields) > 1 else ""
+    raise Fault(problem, f"write it like {called}: {{{example}}}{choices}")
 
 
 def _feature(rules: CharacterRules, typed: Any) -> Feature:
