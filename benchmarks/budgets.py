@@ -31,7 +31,7 @@ def outcome(rules: rulewright.Ruleset, level: int, monster: str, count: int) -> 
     heroes = [odds["characters"][hero] for hero in PARTY]
     sheets = encounter.show()["characters"]
     return {
-        "foes": f"{count} {monster}",
+        "foes": f"{count} × {monster}",
         "wins": odds["wins"]["party"]["chance"],
         "harm": sum(each["taken"] for each in heroes) / sum(sheets[hero]["sheet"]["max_hp"] for hero in PARTY),
         "fall": sum(each["fell"]["chance"] for each in heroes),

@@ -194,3 +194,14 @@ def test_a_party_made_of_features_has_the_odds_of_the_same_rules_written_as_step
     encounter = meeting(rulewright.load(ROOT / "tests" / "fixtures" / "level-five.yaml"), party=party, lair=lair)
     odds = encounter.fight_odds(runs=10_000, seed=1).to_json()
     assert odds["wins"]["party"]["chance"] == pytest.approx(0.27, abs=0.014)
+
+
+def test_a_larger_budget_costs_the_party_more(srd):
+    """At level 5, these many ogres fill the Low, Moderate and High budgets for four."""
+    party = {name: {"like": name, "level": 5} for name in ("fighter", "cleric", "rogue", "wizard")}
+    taken = []
+    for ogres in (4, 6, 9):
+        encounter = meeting(srd, party=party, foes={"Ogre": {"like": "ogre", "copies": ogres}})
+        odds = encounter.fight_odds(runs=100, seed=1).to_json()
+        taken.append(sum(odds["characters"][name]["taken"] for name in party))
+    assert taken[0] * 1.5 < taken[1] < taken[2] / 1.5
