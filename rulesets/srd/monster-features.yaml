@@ -17,6 +17,7 @@ types:
   action_names: {type: list, of: text, description: "Some of the monster's other features. The first that will serve is used."}
   effect:
     type: record
+    description: One thing that a hit or a failed save does besides damage.
     fields:
       conditions: {type: list, of: condition_name, default: []}
       ailment: {one_of: [burning, exposed, sapped, slowed, swallowed, wounded], optional: true}
@@ -40,7 +41,7 @@ types:
           to: condition_name
           lasts: {type: duration, default: until_removed}
           ends_on_damage: flag
-  effects: {type: list, of: effect, default: []}
+  effects: {type: list, of: effect, default: [], description: What it does besides damage.}
 
 functions:
   in_range:
@@ -1422,7 +1423,7 @@ procedures:
       targets: {type: list, of: character, description: Who must save.}
       ability: ability
       dc: difficulty_class
-      damage: no_dice
+      damage: {type: no_dice, description: The dice of its damage.}
       damage_type: {type: damage_kind, default: force}
       extra: extra_damage
       half: {type: boolean, default: true, description: A save halves the damage.}
