@@ -55,6 +55,8 @@ class FightSolver:
         unread = slicer_for(whole, [(CAST, *whole.outputs)], fight.cast, fight.answers.written_in).unread
         self._solver = ReusingSolver(fight, tail, unread, _written(fight) - unread)
         self._states = self._solver.states
+        is_plain = not (fight.cast.rules.conditions or fight.cast.rules.triggers)
+        self._idle = {fight.turn_start, fight.turn_end, fight.turn_passes, fight.round_end} if is_plain else set()
         self._moves: dict[Part, dict[State, _Move]] = defaultdict(dict)
         self._calls: dict[object, Call] = {}
         self._is_over: dict[tuple[str, ...], bool] = {}
@@ -93,6 +95,8 @@ class FightSolver:
         for at, (order, some) in enumerate(by_order.items(), 1):
             before = budget().work_left
             for part in self.fight.parts(number, order):
+                if part.routine in self._idle and part.routine not in self.fight.then:
+                    continue
                 some, ends = self._carried(some, part, self._negligible / len(by_order))
                 ended += ends
             after |= some
@@ -141,11 +145,11 @@ class FightSolver:
         while pending:
             routine, state, chance = pending.pop()
             routine = fight.if_out.get(routine, routine) if part.names[0] in state.out else routine
-            then = fight.then.get(routine)
-            for new, share in self._after(routine, part.names, {state: chance}, part.round).items():
+            then, names = fight.then.get(routine), () if routine in self._idle else part.names
+            for new, share in self._after(routine, names, {state: chance}, part.round).items():
                 if self._has_ended(new):
                     ends[new] += share
-                elif then:
+                elif then and then not in self._idle:
                     pending.append((then, new, share))
                 else:
                     onward[new] += share
