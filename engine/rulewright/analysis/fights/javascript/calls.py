@@ -238,6 +238,10 @@ def _with_item(scope: Expressions, owner: Code, index: Code, value: Code) -> Cod
         parts = {name: scope.field(Code("a", shape), name) for name in fields} | {index.value: Code("b", value.shape)}
         made = scope.record(parts)
         return called(scope.translation.define(["a", "b"], f"return {made}"), [owner, value], made.shape)
+    if shape.table and index.is_constant and index.value in shape.table.columns and index.value != "key":
+        value, slot = scope.conformed(value, shape.table.columns[index.value].type), scope.data.slot(index.value)
+        changing = scope.translation.define(["a", "b"], f"a=copyOfRow(a);a.cells.{slot}=a.overrides.{slot}=b;return a")
+        return called(changing, [owner, value], shape._replace(optional=False))
     if fields:
         shape = shapes.record_of({name: either(each, value.shape) for name, each in fields.items()})
     elif shape.kind == "list":

@@ -114,6 +114,7 @@ class Kinds:
                 "includes": [self.numbers[each] for each in condition.includes],
                 "endsOn": [self.events[each] for each in condition.ends_on if each in self.raising],
                 "hears": sum(1 << bit for bit in heard),
+                "endsAt": sum({1 << self.events[each] % 32 for each in condition.ends_on if each in self.raising}),
                 "fields": [] if condition.is_feature else data.fields(condition.fields),
                 "refills": [data.slot(each) for each in feature.refills] if feature else [],
                 "action": folded(feature.name) if feature and feature.action else None,

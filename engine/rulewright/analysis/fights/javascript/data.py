@@ -125,7 +125,10 @@ class Data:
                 )
                 return Dice(tuple(terms), self.decoded(sent["bonus"]))
             case {"$": "row"}:
-                return TableRow(list(self.tables)[sent["table"]], sent["key"], self.decoded(sent["overrides"]))
+                table, given = list(self.tables)[sent["table"]], self.decoded(sent["overrides"])
+                return TableRow(
+                    table, sent["key"], Record({each: given[each] for each in table.columns if each in given})
+                )
             case {"$": "character"}:
                 return Who(sent["name"])
             case dict():

@@ -10,6 +10,8 @@ from typing import Any
 
 HAS_THREADS = sys.platform != "emscripten"
 _MOST_BYTES = 300_000_000
+_FLAGS = ("--invocation-count-for-turbofan=40000",)
+"""V8's best compiler is slow, and pays only in long work."""
 
 
 @cache
@@ -36,7 +38,7 @@ class Isolate(ExitStack):
 
         # With threads of its own V8 plays up to twice as fast, but cannot be used after a fork.
         flags = os.environ.get("RULEWRIGHT_V8_FLAGS", "--single-threaded").split()
-        py_mini_racer.init_mini_racer(flags=flags, ignore_duplicate_init=True)
+        py_mini_racer.init_mini_racer(flags=[*_FLAGS, *flags], ignore_duplicate_init=True)
         # Never the caller's own loop, which would be standing still while it waits for us.
         self._loop = asyncio.new_event_loop()
         thread = threading.Thread(target=self._loop.run_forever, daemon=True)

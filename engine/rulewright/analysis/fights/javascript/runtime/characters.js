@@ -41,7 +41,11 @@ class Character {
   held = [];
   /** By kind, the oldest instance. @type {(Instance | null)[]} */
   first = DATA.kinds.map(() => null);
+  /** How many of those are features, which come first and never end; and the events that these listen for. */
+  fixed = 0;
+  fixedHears = 0;
   hears = 0;
+  endsAt = 0;
   timed = 0;
   /** How many instances, on anyone, have them for a source. */
   sourceOf = 0;
@@ -169,14 +173,14 @@ const character = (value) => (value instanceof Character ? value : fault());
 
 /** All the numbers in a value, added up. @param {Value} value @returns {number} */
 function amountOf(value) {
-  if (typeof value === "number") return value;
+  if (typeof value === "number" || typeof value === "boolean") return +value;
   if (isNumber(value)) return over(value) / under(value);
   return Array.isArray(value) || isRecord(value) ? Object.values(value).reduce((total, each) => total + amountOf(each), 0) : 0;
 }
 
 /** @param {Character} who @param {number} resource @param {Value} before @param {Value} after */
 function spend(who, resource, before, after) {
-  const less = amountOf(before) - amountOf(after);
+  const less = before === after ? 0 : amountOf(before) - amountOf(after);
   if (less > 0) who.account.spent[resource] += less;
 }
 

@@ -58,19 +58,25 @@ function positionIn(held, { kind, number }) {
   return -1;
 }
 
-/** @param {Character} who @param {Instance[]} held */
-function setHeld(who, held) {
+/** @param {Character} who @param {Instance[]} held @param {number} same how many at the start are as they were */
+function setHeld(who, held, same = 0) {
   const first = who.first;
-  for (const each of who.held) {
+  for (let at = same; at < who.held.length; at++) {
+    const each = who.held[at];
     first[each.kind.number] = null;
     if (each.source) each.source.sourceOf--;
     if (each.place !== null) placed--;
   }
+  if (!same) who.fixed = who.fixedHears = 0;
   who.held = held;
-  who.hears = who.timed = 0;
-  for (const each of held) {
+  who.hears = who.fixedHears;
+  who.endsAt = who.timed = 0;
+  for (let at = same; at < held.length; at++) {
+    const each = held[at];
     first[each.kind.number] ??= each;
     who.hears |= each.kind.hears;
+    who.endsAt |= each.kind.endsAt;
+    if (each.number < 0) who.fixed++, (who.fixedHears = who.hears);
     if (each.rounds) who.timed++;
     if (each.source) each.source.sourceOf++;
     if (each.place !== null) placed++;
@@ -108,13 +114,14 @@ function firstOf(held, kind, included) {
   for (let at = 0; at < held.length; at++) if (held[at].kind === kind && (held[at].included || !included)) return held[at];
 }
 
-/** @param {Instance[]} wanted @param {Instance[]} before */
-function withIncludes(wanted, before) {
-  let at = 0;
+/** @param {Instance[]} wanted @param {Instance[]} before @param {number} fixed */
+function withIncludes(wanted, before, fixed) {
+  let at = fixed;
   while (at < wanted.length && !wanted[at].included && !wanted[at].kind.includes.length) at++;
   if (at === wanted.length) return wanted;
-  const held = wanted.filter((each) => !each.included);
-  for (let own = 0, all = held.length; own < all; own++) {
+  const held = wanted.slice(0, at);
+  for (; at < wanted.length; at++) if (!wanted[at].included) held.push(wanted[at]);
+  for (let own = fixed, all = held.length; own < all; own++) {
     for (const number of held[own].kind.includes) {
       const kind = KINDS[number];
       const stacking = kind.stacking === "stack";
@@ -131,33 +138,40 @@ function withIncludes(wanted, before) {
 /** Every change to which conditions a character has. @param {Character} who @param {Instance[]} wanted @param {Fields} ending */
 function hold(who, wanted, ending) {
   const before = who.held;
-  const after = withIncludes(wanted, before);
+  const after = withIncludes(wanted, before, who.fixed);
   const wasIn = RULES.watchesOut && !isOut(who);
-  setHeld(who, after);
+  setHeld(who, after, who.fixed);
   const wentOut = wasIn && isOut(who);
   let ended = false;
-  for (let at = 0; at < before.length; at++) {
+  for (let at = who.fixed; at < before.length; at++) {
     if (before[at] === after[at] || positionIn(after, before[at]) >= 0) continue;
     ended = true;
     fire(who, ENDED, before[at], ending);
   }
-  for (let at = 0; at < after.length; at++) {
+  for (let at = who.fixed; at < after.length; at++) {
     if (before[at] !== after[at] && positionIn(before, after[at]) < 0) fire(who, APPLIED, after[at], NO_FIELDS);
   }
   if (ended && RULES.sustains) release(who);
   if (wentOut) goingOut(who);
 }
 
+/** @param {Character} who @param {(instance: Instance) => boolean} goes */
+function without({ held, fixed }, goes) {
+  const left = held.slice(0, fixed);
+  for (let at = fixed; at < held.length; at++) if (!goes(held[at])) left.push(held[at]);
+  return left;
+}
+
 /** Ends those that are held in their own right. @param {Character} who @param {Instance[]} ending */
 function end(who, ending) {
-  const left = who.held.filter((each) => each.included || positionIn(ending, each) < 0);
+  const left = without(who, (each) => !each.included && positionIn(ending, each) >= 0);
   if (left.length < who.held.length) hold(who, left, NOT_EXPIRED);
 }
 
 /** @param {(instance: Instance) => boolean} ends */
 function endAll(ends) {
   const found = [];
-  for (const who of cast) if (who.held.some(ends)) found.push({ who, ending: who.held.filter(ends) });
+  for (const who of cast) if (who.held.length > who.fixed && who.held.some(ends)) found.push({ who, ending: who.held.filter(ends) });
   for (const { who, ending } of found) end(who, ending);
 }
 
@@ -210,7 +224,7 @@ function fireOwn(who, trigger, instance, given) {
   if (at < 0) return;
   const now = who.held[at].fields;
   let changed = now;
-  for (const slot in after) if (!identical(after[slot], fields[slot])) changed = { ...changed, [slot]: after[slot] };
+  for (const slot in after) if (after[slot] !== fields[slot] && !identical(after[slot], fields[slot])) changed = { ...changed, [slot]: after[slot] };
   if (changed === now) return;
   const wasIn = RULES.watchesOut && !isOut(who);
   keep(who, at, changed);
@@ -220,12 +234,10 @@ function fireOwn(who, trigger, instance, given) {
 /** @param {Character} who @param {number} event @param {Fields} given */
 function raise(who, event, given) {
   const held = who.held;
-  const hears = who.hears & (1 << event);
-  if (hears) for (const each of held) if (each.kind.hears & (1 << event)) fire(who, event, each, given);
+  const mayEnd = who.endsAt & (1 << event);
+  if (who.hears & (1 << event)) for (const each of held) if (each.kind.hears & (1 << event)) fire(who, event, each, given);
   if (TRIGGERS[event]) fire(who, event, null, given);
-  if (hears && held.some((each) => each.kind.endsOn.includes(event))) {
-    end(who, held.filter((each) => each.kind.endsOn.includes(event)));
-  }
+  if (mayEnd) end(who, held.filter((each) => each.kind.endsOn.includes(event)));
 }
 
 /** One character or a list. None is no one, and nor is someone who has left. @param {Value} who @returns {Character[]} */
@@ -263,7 +275,8 @@ function removing(kind, who, source) {
   if (kind.isFeature || (source && !source.present)) fault();
   if (who instanceof Character && who.present && !who.first[kind.number]) return;
   for (const bearer of each(who)) {
-    const left = bearer.held.filter((one) => one.kind !== kind || (source && one.source !== source));
+    if (!bearer.first[kind.number]) continue;
+    const left = without(bearer, (one) => one.kind === kind && (!source || one.source === source));
     if (left.length < bearer.held.length) hold(bearer, left, NOT_EXPIRED);
   }
 }

@@ -44,8 +44,7 @@ function decode(sent) {
     case "map":
       return new Map(decode(sent.pairs));
     default: {
-      /** @type {Fields} */
-      const record = {};
+      const record = { ...sent }; // one that grew key by key would become a slow dictionary
       for (const key in sent) record[key] = decode(sent[key]);
       return record;
     }

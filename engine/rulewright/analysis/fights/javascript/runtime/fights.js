@@ -8,6 +8,7 @@
  * @property {Value[]} sheet
  * @property {Instance[]} held
  * @property {[number, string | number][]} resources each an instance's position and a slot, or -1 and a field's number
+ * @property {number[]} [amounts] of their resources, as they come afresh
  * @property {boolean} carried they come as the fight before left them
  *
  * @typedef {object} Stage a fight, as `translation.py` sends it
@@ -115,6 +116,7 @@ function takeTurns(seats, from) {
 function playRounds(stage) {
   const { inRound, dayBegan } = clock;
   const ended = roundsEnded();
+  const someArrive = cast.some((who) => who.arrives);
   if (stage.rollsOrder && !clock.round && sidesStanding > 1) rollOrder(rollFor);
   let round = 0;
   while (round < stage.rounds && sidesStanding > 1) {
@@ -124,7 +126,7 @@ function playRounds(stage) {
       takeTurns(clock.seats ?? cast, clock.seated);
     } else {
       if (RULES.reorders && number > 1) rollOrder(rollFor);
-      if (placed || cast.some((who) => who.arrives)) run(() => roundStarts(number), cast[0], false);
+      if (placed || someArrive) run(() => roundStarts(number), cast[0], false);
       takeTurns(cast, 0);
     }
     if (sidesStanding > 1) for (const who of cast) if (TRIGGERS[ROUND_END] || who.hears & (1 << ROUND_END)) run(roundEnds, who, false);
@@ -134,6 +136,10 @@ function playRounds(stage) {
   }
   return round;
 }
+
+/** @type {(entrant: Entrant) => number[]} */
+const resourcesOf = ({ who, resources }) =>
+  resources.map(([position, slot]) => amountOf(position < 0 ? sheetOf(who)[+slot] : who.held[position].fields[slot]));
 
 /** Sets these characters in order, ready to be tallied.
  * @param {Stage} stage @param {Entrant[]} entrants @param {Tally} into @param {boolean} afresh */
@@ -150,21 +156,21 @@ function seat(stage, entrants, into, afresh) {
     if (carried && !afresh) continue;
     who.arrives = arrives;
     setSheet(who, sheet);
-    if (held !== who.held || who.timed) setHeld(who, held.some((one) => one.rounds) ? held.map((one) => one.copy()) : held);
+    if (held === who.held && !who.timed) continue;
+    const same = held[0] === who.held[0] ? who.fixed : 0;
+    setHeld(who, held.length > same && held.some((one) => one.rounds) ? held.map((one) => (one.rounds ? one.copy() : one)) : held, same);
   }
   setOrder(entrants.map((entrant) => entrant.who));
   work = LIMITS.work;
   for (let at = 0; at < entrants.length; at++) {
-    const { who, resources } = entrants[at];
+    const entrant = entrants[at];
+    const { who, carried } = entrant;
     const { atStart } = (who.account = into.accounts[stage.entrants === entrants ? at : stage.entrants.indexOf(entrants[at])]);
     atStart[0] += Math.max(0, (who.health = amountOf(healthLeft(who))));
     atStart[1] += amountOf(healthFull(who));
     atStart[2] += +(isDefeated(who) && !who.arrives);
-    const sheet = resources.length ? sheetOf(who) : [];
-    for (let number = 0; number < resources.length; number++) {
-      const [position, slot] = resources[number];
-      atStart[3 + number] += amountOf(position < 0 ? sheet[+slot] : who.held[position].fields[slot]);
-    }
+    const amounts = carried && !afresh ? resourcesOf(entrant) : (entrant.amounts ??= resourcesOf(entrant));
+    for (let number = 0; number < amounts.length; number++) atStart[3 + number] += amounts[number];
   }
   settle();
 }
@@ -184,16 +190,16 @@ function playFight(stage, into, afresh) {
   }
   countIn(into.rounds, playRounds(stage));
   const ending = sidesStanding === 1 ? sides.findIndex((one) => one.standing) : sides.length + +(sidesStanding > 1);
-  for (let at = 0; at < into.ended.length; at++) into.ended[at] += +(at === ending);
+  for (let at = 0; at < into.ended.length; at++) into.ended[at] += at === ending ? "1" : "0";
   const losses = sides.map(() => 0);
   for (const { who, side } of entrants) if (!who.stands) losses[side]++, who.account.out++;
   losses.forEach((lost, at) => countIn(into.losses[at], lost));
-  if (sidesStanding < 2) for (const who of cast) if (!who.arrives) run(afterwards, who, false);
+  if (sidesStanding < 2 && RULES.hasAfter) for (const who of cast) if (!who.arrives) run(afterwards, who, false);
   for (const who of cast) {
     const gone = isOut(who) && !who.arrives;
     who.account.fell += +who.fell;
     who.account.gone += +gone;
-    who.account.through += +!gone;
+    who.account.through += gone ? "0" : "1";
   }
   work = LIMITS.work;
   const rolled = diceRolled;

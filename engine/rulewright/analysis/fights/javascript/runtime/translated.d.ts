@@ -68,6 +68,8 @@ interface Kind {
   endsOn: number[];
   /** A bit for each event that it may listen for. */
   hears: number;
+  /** Likewise, for each that it may end on. */
+  endsAt: number;
   fields: Field[];
   refills: string[];
   /** For a feature with an action, its name as typed names are matched. */
@@ -105,6 +107,7 @@ declare const RULES: {
   day: number | null;
   reorders: boolean;
   bySide: boolean;
+  hasAfter: boolean;
 };
 
 /** By event, for every character; and by kind and then event. */

@@ -55,14 +55,16 @@ function begin(timers) {
 /** @param {Timers[]} timers @param {boolean} atStart */
 function countDown(timers, atStart) {
   for (const { bearer, instances } of timers) {
-    let ending = null;
-    for (const each of bearer.held) {
+    /** @type {Instance[]} */
+    const ending = [];
+    for (let at = bearer.fixed; at < bearer.held.length; at++) {
+      const each = bearer.held[at];
       if (!each.begun || !each.rounds || each.kind.expiresAtStart !== atStart || positionIn(instances, each) < 0) continue;
       each.begun = false;
       if (each.rounds > 1) each.rounds--;
-      else (ending ??= new Set()).add(each);
+      else ending.push(each);
     }
-    if (ending) hold(bearer, bearer.held.filter((each) => !ending.has(each)), EXPIRED);
+    if (ending.length) hold(bearer, without(bearer, (each) => ending.includes(each)), EXPIRED);
   }
 }
 
@@ -76,9 +78,18 @@ function wholeTurn(timers) {
 
 /** The same as `timersOf` finds, with no list made. @param {Character} who @param {(instance: Instance) => void} visit */
 function forTimersOf(who, visit) {
-  if (who.timed) for (const each of who.held) if (each.rounds && each.place === null && !(each.source && each.kind.onSource)) visit(each);
-  if (!RULES.countsOnSources || !who.sourceOf) return;
-  for (const bearer of cast) if (bearer.timed) for (const each of bearer.held) if (each.source === who && each.rounds && each.kind.onSource) visit(each);
+  for (let at = who.fixed; who.timed && at < who.held.length; at++) {
+    const each = who.held[at];
+    if (each.rounds && each.place === null && !(each.source && each.kind.onSource)) visit(each);
+  }
+  for (let seat = 0, left = RULES.countsOnSources ? who.sourceOf : 0; left && seat < cast.length; seat++) {
+    const { held, fixed } = cast[seat];
+    for (let at = fixed; at < held.length; at++) {
+      if (held[at].source !== who) continue;
+      left--;
+      if (held[at].rounds && held[at].kind.onSource) visit(held[at]);
+    }
+  }
 }
 
 /** Usually nothing ends, and then the order does not matter. @param {Character} who @param {boolean} atStart */

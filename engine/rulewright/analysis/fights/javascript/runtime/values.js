@@ -81,14 +81,16 @@ function sequence(value) {
 /** @param {Value} value @param {number} level @returns {number} */
 function sizeOf(value, level) {
   if (level > LIMITS.nesting) overLimit();
-  const items = Array.isArray(value) ? value : Object.values(value);
-  let size = items.length;
-  for (const item of items) {
-    if (typeof item === "string") size += item.length >> 4;
-    else if (typeof item === "object" && (Array.isArray(item) || isRecord(item))) size += sizeOf(item, level + 1);
-    if (size > LIMITS.items) overLimit();
-  }
-  return size;
+  let size = 0;
+  if (Array.isArray(value)) for (let at = 0; at < value.length && size <= LIMITS.items; at++) size += sizeAsItem(value[at], level);
+  else for (const slot in value) size += sizeAsItem(value[slot], level);
+  return size > LIMITS.items ? overLimit() : size;
+}
+
+/** @param {Value} item @param {number} level @returns {number} */
+function sizeAsItem(item, level) {
+  if (typeof item !== "object") return typeof item === "string" ? 1 + (item.length >> 4) : 1;
+  return Array.isArray(item) || isRecord(item) ? 1 + sizeOf(item, level + 1) : 1;
 }
 
 /** A list or a record that has just been made. @template Made @param {Made} value */
@@ -263,31 +265,22 @@ function sliceOf(list, start, stop) {
 
 /** @param {Value} owner @param {Value} index @param {Value} value */
 function withItem(owner, index, value) {
-  if (owner instanceof Row) return withCell(owner, index, value);
   itemOf(owner, index);
   if (Array.isArray(owner)) {
     const list = owner.slice();
     list[index < 0 ? index + list.length : +index] = value;
     return sized(list);
   }
-  return sized({ ...owner, [SLOTS.get(index) ?? fault()]: value });
+  const change = { [SLOTS.get(index) ?? fault()]: value };
+  if (!(owner instanceof Row)) return sized({ ...owner, ...change });
+  return rowFrom({ [SLOTS.get("key") ?? fault()]: owner.key, ...owner.overrides, ...change }, owner.table);
 }
 
-/** By row, column and value. A fight makes the same few again and again. @type {Map<Row, Map<Value, Map<Value, Row>>>} */
-const changedRows = new Map();
-let rowsChanged = 0;
-
-/** @param {Row} row @param {Value} column @param {Value} value */
-function withCell(row, column, value) {
-  const found = changedRows.get(row)?.get(column)?.get(value);
-  if (found) return found;
-  fieldOf(row, column);
-  const given = { [SLOTS.get("key") ?? fault()]: row.key, ...row.overrides, [SLOTS.get(column) ?? fault()]: value };
-  if (++rowsChanged % 5000 === 0) changedRows.clear();
-  const byColumn = changedRows.get(row) ?? new Map();
-  const made = rowFrom(given, row.table);
-  changedRows.set(row, byColumn.set(column, (byColumn.get(column) ?? new Map()).set(value, made)));
-  return made;
+/** For its cells to be changed. @param {Row} row */
+function copyOfRow({ table, key, label, overrides, cells }) {
+  const copy = new Row(table, key, label, { ...overrides });
+  copy.cells = { ...cells };
+  return copy;
 }
 
 /** @param {Value} value @returns {string} */
