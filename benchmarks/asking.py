@@ -1,4 +1,4 @@
-"""What each question about a fight costs, beside 2,000 plain fights of the same kind: from cold, on one core."""
+"""What each question about a fight costs, beside 2,000 plain fights of the same kind, on one core."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
