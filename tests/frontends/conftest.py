@@ -14,7 +14,12 @@ import pytest
 
 PATIENCE = 90_000
 """In milliseconds. Odds are worked out at a low priority, and the static build starts its engine at each reload."""
-FLAGS = ["--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+# Each window would start two renderers for its address bar. This list replaces Playwright's, so some of that is in it.
+DISABLED = (
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,AimEnabled,DestroyProfileOnBrowserClose,HttpsUpgrades,LensOverlay,"
+    "MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,PaintHolding,PreconnectToSearch"
+)
+FLAGS = ["--disable-gpu", f"--disable-features={DISABLED}", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
 
 
 @pytest.fixture(scope="package")

@@ -173,7 +173,7 @@ def test_an_edit_changes_only_what_was_edited_and_other_typing_stays(page):
     page.go_back()
     expect(field(page, "Name")).to_have_value("Half a na")
     expect(field(character(page, "Grimm"), "Wounds")).to_have_value("3")
-    before[0]["sheet"]["wounds"] = 5
+    before[0]["sheet"]["wounds"] = before[0]["full_health"] = 5  # the fight has not begun
     assert saved(page)["characters"][:2] == before
 
 

@@ -1,7 +1,7 @@
 import { h } from "../dom.js";
 import { editor } from "../editor.js";
 import { openReading, readingPanel } from "../editing/reading.js";
-import { button, card, named, notice, row } from "../parts/controls.js";
+import { button, card, named, notice } from "../parts/controls.js";
 import { download, fileNameOf, opener } from "../parts/files.js";
 import { select } from "../parts/menu.js";
 import { shareButton, sharePanel } from "../parts/share.js";
@@ -68,8 +68,10 @@ function toolbar(draft) {
   const choices = [...drafts(), ...(draft.isDeleted ? [draft] : [])].map(({ key, source }) => [key, nameOf(source)]);
   const remove = () =>
     confirm(`Delete “${nameOf(draft.source)}”? This cannot be undone.`) && (deleteDraft(draft.key), closeDraft());
-  return row(
-    h("div.grow", {}, named("Draft", select(choices, draft.key, chooseDraft))),
+  return h(
+    "div.presses.toolbar",
+    {},
+    h("div.chosen", {}, named("Draft", select(choices, draft.key, chooseDraft))),
     button("New", () => newDraft(STARTER)),
     opener("Open", ".yaml,.yml,.json", (source) => chooseDraft(addDraft(source))),
     button("Download", () => download(fileNameOf(draft.source, "yaml"), draft.source)),

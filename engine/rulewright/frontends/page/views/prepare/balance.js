@@ -7,11 +7,11 @@ import { longWork, workStatus } from "../../parts/long-work.js";
 import { menu } from "../../parts/menu.js";
 import { labelOf, percent } from "../../parts/words.js";
 import { copiesOf, membersAt, placesIn, withMember } from "../../state/fights.js";
-import { isSame } from "../../state/inputs.js";
+import { isSame, own } from "../../state/inputs.js";
 import { changeFight } from "../../state/plans.js";
 import { tab } from "../../state/store.js";
 
-/** @import { Bench, Place } from "../../state/shapes.js" */
+/** @import { Bench, Place, Values } from "../../state/shapes.js" */
 /** @typedef {{vary: string, title: string, place: Place, name: string, field: string}} Lever One number of one foe. */
 /** @typedef {{title: string, levers: Lever[]}} Way Each lever is tried only if those before it fall short. */
 /** @typedef {{value: number, chance: number, reached: boolean}} Found */
@@ -25,19 +25,27 @@ const TARGETS = [
 ];
 
 /**
- * What could be changed of each foe: how many there are, and their health. The most numerous come first.
+ * What could be changed of each foe: how many there are, and their health. Those with the most health between them come first.
  * @param {Bench} bench
  * @param {string} party
  * @returns {Way[]}
  */
 function waysOf({ plan: { fight }, described }, party) {
   const [field] = described.health_fields;
+  const healthOf = (/** @type {Values} */ member) =>
+    Number(member[field] ?? own(described.characters, member.like)?.sheet[field] ?? described.sheet[field]?.default) ||
+    1;
   const foes = placesIn(fight)
     .filter(({ side }) => side !== party)
     .flatMap((place) =>
-      Object.entries(membersAt(fight, place)).map(([name, member]) => ({ place, name, copies: copiesOf(member) })),
+      Object.entries(membersAt(fight, place)).map(([name, member]) => ({
+        place,
+        name,
+        copies: copiesOf(member),
+        health: healthOf(member),
+      })),
     )
-    .sort((a, b) => b.copies - a.copies);
+    .sort((a, b) => b.copies * b.health - a.copies * a.health);
   return foes.flatMap(({ place, name, copies }) => {
     const who = fight.day ? `${name} (${place.side})` : name;
     /** @type {(field: string, title: string) => Lever} */
@@ -64,9 +72,14 @@ export function balancePanel(bench, body) {
   const about = [body, way.title];
   if (tab.get(ASKED) && !isSame(tab.get(ASKED).about, about)) tab.set(ASKED, null);
   const press = (/** @type {[string, number]} */ [title, wanted]) =>
-    button(title, () => tab.set(ASKED, { about, wanted, found: [] }), wanted === 50 ? "main" : "", {
-      title: `Give ${party} a chance of ${wanted}%`,
-    });
+    button(
+      title,
+      () => (tab.set("prepare way", way.title), tab.set(ASKED, { about, wanted, found: [] })),
+      wanted === 50 ? "main" : "",
+      {
+        title: `Give ${party} a chance of ${wanted}%`,
+      },
+    );
   return h(
     "div.stack.tight",
     { role: "group", "aria-label": "Balance", key: bench.plan.key },

@@ -81,16 +81,14 @@ export function planPanel(plan, bench) {
   };
   return card(
     "This fight",
-    row(
-      h("div.grow.chosen", {}, planMenu(plan)),
-      h(
-        "div.presses",
-        {},
-        button("New", () => addPlan(blankPlan(plan.choice))),
-        opener("Open", ".yaml,.yml,.json", open),
-        actionButton("Save", save),
-        shareButton(plan.key),
-      ),
+    h(
+      "div.presses.toolbar",
+      {},
+      h("div.chosen", {}, planMenu(plan)),
+      button("New", () => addPlan(blankPlan(plan.choice))),
+      opener("Open", ".yaml,.yml,.json", open),
+      actionButton("Save", save),
+      shareButton(plan.key),
     ),
     errorText(failureAt("plan")),
     draft &&
@@ -101,7 +99,7 @@ export function planPanel(plan, bench) {
       ),
     sharePanel(plan.key, shared),
     h(
-      "div.pair",
+      "div.pair.menus",
       {},
       rulesetMenus(plan.choice, (/** @type {string} */ choice) => chooseRules(plan, choice), {
         more: isHere(plan.choice) ? [] : [[partsOf(plan.choice)[0], "Not here"]],

@@ -2,12 +2,12 @@
 // The chances of the fight or the day that is being prepared, and its report.
 
 import { h } from "../../dom.js";
-import { button, card, fold, notice } from "../../parts/controls.js";
+import { button, card, fold, notice, quiet } from "../../parts/controls.js";
 import { longWork, SEED, workStatus } from "../../parts/long-work.js";
 import { menu } from "../../parts/menu.js";
 import { report, standings } from "../../parts/study.js";
 import { whatIf } from "../../parts/what-if.js";
-import { capital } from "../../parts/words.js";
+import { capital, counted } from "../../parts/words.js";
 import { copiesOf, membersAt, placesIn, tidied, whatIsMissing } from "../../state/fights.js";
 import { own } from "../../state/inputs.js";
 import { changeFight, lastEdit } from "../../state/plans.js";
@@ -112,5 +112,14 @@ const glance = (text) =>
  */
 export function figures(work) {
   const study = work.reply?.study;
-  return h("div.stack.figures", {}, study && [h("p.headline", {}, study.headline), standings(study)], workStatus(work));
+  const { runs } = study?.results[0].odds[0] ?? {};
+  const basis = runs
+    ? `From ${counted(runs, study.results[0].days ? "day" : "fight")}, played by the ruleset's tactics.`
+    : "Worked out exactly.";
+  return h(
+    "div.stack.figures",
+    {},
+    study && [h("p.headline", {}, study.headline), standings(study)],
+    workStatus(work) || (study && quiet(basis)),
+  );
 }
