@@ -10,10 +10,11 @@ from rulewright.language.nodes import Map, Node, Seq, Source, Text
 
 from .trusted import read_trusted
 
-_CHARACTERS = re.compile(r"^characters:.*\n(?:(?:[ #].*)?\n)*", re.MULTILINE)
-_CHARACTER = re.compile(r"^(  \w+:)(?: *(?:#.*)?\n    \w| \{).*\n(?:(?:   .*)?\n)*", re.MULTILINE)
+# Each match starts at the line break before it, since a search for a plain character is much the quickest.
+_CHARACTERS = re.compile(r"\ncharacters:.*+(?:\n(?:[ #].*+|(?=\n)))*+")
+_CHARACTER = re.compile(r"(\n  \w++:)(?: *+(?:#.*+)?\n    \w| \{).*+(?:\n(?:   .*+|(?=\n)))*+")
 _BLOCK = re.compile(
-    r"^(( *)(?:action|(?!changes)\w+(?=:\n\2 +- )):)\n\2 +[\w-].*\n(?:(?:\2 .*| *#.*)?\n)*", re.MULTILINE
+    r"(\n( *+)(?:action|(?!changes)\w++(?=:\n\2 ++- )):)\n\2 ++[\w-].*+(?:\n(?:\2 .*+| *+#.*+|(?=\n)))*+"
 )
 _HOLD_NO_STEPS = {"characters", "examples", "sheet", "types", "inputs", "outputs", "fields", "with", "set", "functions"}
 _READING = threading.RLock()
@@ -71,17 +72,17 @@ def read_deferring(source: Source) -> Any:
 @cache
 def _carved(text: str) -> tuple[str, list[tuple[int, type, str]]]:
     """The text with its stock characters and lists of steps left blank, and each of those with its line."""
-    kept, blocks, at, line = [], [], 0, 1
+    text, kept, blocks, at, line = f"\n{text}", [], [], 0, 0
     stock = _CHARACTERS.search(text)
     start, end = stock.span() if stock else (0, 0)
     found = *_BLOCK.finditer(text, 0, start), *_CHARACTER.finditer(text, start, end), *_BLOCK.finditer(text, end)
     for block in found:
-        line += text.count("\n", at, block.start())
+        line += text.count("\n", at, block.start()) + 1
         is_list = block[0][len(block[1]) :].lstrip().startswith("-")
-        blocks.append((line, _DeferredSeq if is_list else _DeferredMap, block[0]))
-        kept += [text[at : block.start()], block[1], "\n" * (height := block[0].count("\n"))]
+        blocks.append((line, _DeferredSeq if is_list else _DeferredMap, f"{block[0][1:]}\n"))
+        kept += [text[at : block.start()], block[1], "\n" * (height := block[0].count("\n") - 1)]
         at, line = block.end(), line + height
-    return "".join([*kept, text[at:]]), blocks
+    return "".join([*kept, text[at:]])[1:], blocks
 
 
 def steps_with(key: str, node: Node) -> Iterator[Map]:

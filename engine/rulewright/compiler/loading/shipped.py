@@ -53,9 +53,13 @@ def manual_page(name: str) -> Path:
 
 def bundled_name(path: Path) -> str | None:
     """How messages and traces name a bundled file, the same on every machine."""
-    rulesets = folder("rulesets")
-    is_bundled = path in bundled_paths().values() or path in part_paths().values()
-    return path.relative_to(rulesets).as_posix() if is_bundled else None
+    return _names().get(path)
+
+
+@cache
+def _names() -> dict[Path, str]:
+    paths = (*bundled_paths().values(), *part_paths().values())
+    return {path: path.relative_to(folder("rulesets")).as_posix() for path in paths}
 
 
 def fingerprint(text: str) -> str:
