@@ -65,3 +65,9 @@ def test_a_systems_page_is_its_rulesets_own_export(name, matches_file):
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:)([^)#]+)", BLOCK.sub("", page.read_text(encoding="utf-8")))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_contents_list_every_page():
+    docs = ROOT / "docs"
+    listed = set(re.findall(r"\]\(([^)#]+)", (docs / "contents.md").read_text("utf-8")))
+    assert listed == {page.relative_to(docs).as_posix() for page in docs.rglob("*.md")} - {"contents.md"}

@@ -7,7 +7,6 @@ from pathlib import Path
 
 from rulewright.compiler.loading import shipped
 
-_FIRST = ("tutorial.md", "page.md", "cookbook.md", "language.md")
 _PAGE = """<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -30,7 +29,7 @@ def files() -> dict[str, Path]:
 
 def page(name: str, ending: str = ".md") -> str:
     """With no name, the contents. Links to other pages get the `ending`, for a host that goes by a file's."""
-    text = files()[name].read_text(encoding="utf-8") if name else _contents(files())
+    text = files()[name or "contents.md"].read_text(encoding="utf-8")
     text = text.replace("](../README.md)", "](./)")  # the README does not ship
     body = re.sub(r'(?<=href=")([^":#]+)\.md(?=["#])', rf"\1{ending}", _html(text))
     return _PAGE.format(title=escape(_title(text)), top="../" * name.count("/"), body=body)
@@ -38,13 +37,6 @@ def page(name: str, ending: str = ".md") -> str:
 
 def _title(text: str) -> str:
     return next((line[2:] for line in text.splitlines() if line.startswith("# ")), "")
-
-
-def _contents(files: dict[str, Path]) -> str:
-    pages = [name for name in files if name.endswith(".md")]
-    pages.sort(key=lambda name: (name.count("/"), _FIRST.index(name) if name in _FIRST else len(_FIRST)))
-    links = (f"- [{_title(files[name].read_text(encoding='utf-8'))}]({name})" for name in pages)
-    return "\n".join(["# The manual", "", *links])
 
 
 def _html(text: str) -> str:
