@@ -178,6 +178,7 @@ class _Writer:
             [
                 {"as": "«count»", "type": "integer", "min": 0, "max": 6, "default": f"{self.of('whole', False)} % 7"},
                 {"as": "«temper»", "one_of": ["«calm»", "«hot_head»"], "default": "self.«mood»"},
+                {"as": "«tool»", "row_of": "«weapons»", "default": "self.«weapon»"},
                 {"as": "«friend»", "type": "character", "optional": True, "default": "self.«ward»"},
                 {"as": "«marks»", "type": "list", "of": "integer", "default": self.of("list", False)},
                 {

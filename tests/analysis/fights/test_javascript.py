@@ -114,7 +114,7 @@ def test_the_generated_fights_use_the_whole_language():
         "feature_action": [each["action"] for each in features if "action" in each],
         "feature_change": [one for each in features for one in each.get("changes", ())],
     }
-    not_played = {"examples", "note", "description", "row_of"}
+    not_played = {"examples", "note", "description"}
     unused = {name: set(shapes[name]["properties"]).difference(not_played, *found) for name, found in used.items()}
     assert unused == {name: set() for name in used}
     assert set(VERBS) <= set(shapes["step"]["properties"])

@@ -12,7 +12,7 @@ from .tally import Tally
 DEFAULT_RUNS = 2_000
 FIRST_FEW = 100
 """If none of so many fights ends, no more are played unless they were asked for."""
-_ASKED, _UNASKED = 10, 0.35
+_ASKED, _UNASKED = 6, 0.35
 """The work that solving may take, as a multiple of the limit for odds. Unasked, that is about a second."""
 
 

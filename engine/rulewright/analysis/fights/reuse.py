@@ -14,15 +14,15 @@ from typing import Any, NamedTuple
 from rulewright.analysis.odds.calls import Call, CallPlanner, pruned
 from rulewright.analysis.odds.distributions import Distribution
 from rulewright.analysis.odds.evaluation import Stepper
-from rulewright.analysis.odds.liveness import Slice, Slicer
+from rulewright.analysis.odds.liveness import Rewrite, Slice, Slicer
 from rulewright.analysis.odds.solver import Solver
 from rulewright.analysis.odds.states import Outcome
-from rulewright.characters import sheets
-from rulewright.characters.access import access_of, function_of
+from rulewright.characters import features, sheets
+from rulewright.characters.access import access_of, function_of, reads_roster
 from rulewright.characters.state import Cast
 from rulewright.language.budget import budget
 from rulewright.language.expressions.evaluation import Expression, Tree, call, children, constant, variable
-from rulewright.language.primitives import CAST, Invoke, Primitive, Routine
+from rulewright.language.primitives import CAST, Branch, Invoke, Primitive, Routine
 from rulewright.language.problems import Fault
 from rulewright.language.values import Value, Who, exact_key
 
@@ -42,6 +42,19 @@ class Remembered(NamedTuple):
     refused: Fraction
 
 
+def as_it_goes(fight: Fight) -> Rewrite:
+    """Writes in the fight's answers, and takes out the features that no one in it has."""
+    held = {one.name for each in fight.cast.characters.values() for one in each.conditions}
+
+    def rewritten(primitive: Primitive, routine: Routine) -> Primitive:
+        if type(primitive) is Branch and primitive.keys and function_of(primitive.test.tree) is features.kind_at:
+            arms = [primitive.arms[at] if kind in held else () for at, kind in enumerate(primitive.keys.keys)]
+            return primitive._replace(arms=(*arms, ()))
+        return fight.answers.written_in(primitive, routine)
+
+    return rewritten
+
+
 class _JoiningPlanner(CallPlanner):
     def plan(self, call: Call, body: Slice, *rest: Any) -> tuple[list[Any], dict[Any, Call]]:
         """Changing a sheet is dear, so many sets of arguments are joined whatever else the body does."""
@@ -49,10 +62,11 @@ class _JoiningPlanner(CallPlanner):
 
 
 class ReusingSolver(Solver):
-    def __init__(self, fight: Fight, tail: Fraction, unread: frozenset[str], written: frozenset[str]) -> None:
+    def __init__(self, fight: Fight, tail: Fraction, unread: frozenset[str]) -> None:
         program, rules, slicer = fight.program, copy(fight.cast.rules), Slicer(unread, self._rewritten)
         super().__init__(fight.cast.options, fight.answers, tail, program.limits.call_depth, program.cache, slicer)
-        self._fight, self._written = fight, written
+        self._fight, self._written = fight, frozenset(rules.stored) - unread
+        self._as_it_goes = as_it_goes(fight)
         tests = rules.out_when, rules.defeated_when
         self._is_entangled = reads_others(rules, tests, rules.conditions.values(), rules.sheet)
         rules.out_when, rules.defeated_when = (each and Expression(self._viewed(_SELF, each.tree)) for each in tests)
@@ -75,7 +89,7 @@ class ReusingSolver(Solver):
     def _known_for(self, call: Call, state: State) -> dict[tuple[Reads, ...], dict[object, Remembered]]:
         """The order counts only for what can look through the characters."""
         if (by_order := self._goes_by_order.get(call.routine)) is None:
-            by_order = self._may_all_look or access_of(self._fight.cast.rules, call.routine).reads.roster
+            by_order = self._may_all_look or reads_roster(self._fight.cast.rules, call.routine)
             self._goes_by_order[call.routine] = by_order
         return self._known[call, by_order and state.order]
 
@@ -154,7 +168,7 @@ class ReusingSolver(Solver):
 
     def _rewritten(self, primitive: Primitive, routine: Routine) -> Primitive:
         if id(primitive) not in self._primitives:
-            made: Any = self._fight.answers.written_in(primitive, routine)
+            made: Any = self._as_it_goes(primitive, routine)
             parts = made.arguments if type(made) is Invoke else made._asdict()
             parts = {name: self._expression(each) for name, each in parts.items() if isinstance(each, Expression)}
             made = made._replace(**{"arguments": parts} if type(made) is Invoke else parts)

@@ -4,12 +4,12 @@ from array import array
 from collections import defaultdict
 from collections.abc import Iterable
 from fractions import Fraction
+from math import fsum
 
 from rulewright.analysis.odds.calls import Call
 from rulewright.analysis.odds.liveness import IN_HAND, TURN
 from rulewright.analysis.odds.relevance import slicer_for
 from rulewright.characters import roster
-from rulewright.characters.access import access_of
 from rulewright.language.budget import budget
 from rulewright.language.expressions.evaluation import Expression, variable
 from rulewright.language.primitives import CAST, Assign, Invoke, Routine
@@ -17,7 +17,7 @@ from rulewright.language.values import Number, Who
 
 from .fight import ROUND, WHO, Ending, Fight, Part
 from .plain import ending
-from .reuse import Remembered, ReusingSolver
+from .reuse import Remembered, ReusingSolver, as_it_goes
 from .states import State
 from .tally import Tally
 
@@ -42,7 +42,7 @@ class _Move:
     def __init__(self, onward: Chances, ends: Chances) -> None:
         self.onward, self.shares = tuple(onward), array("d", onward.values())
         self.ends = tuple(ends.items())
-        self.ending, self.visits = sum(ends.values()), 0.0
+        self.ending, self.visits = fsum(ends.values()), 0.0
 
 
 class FightSolver:
@@ -52,8 +52,8 @@ class FightSolver:
         tail = Fraction(1, 10**10 * fight.rounds * len(fight.side_of))
         self._negligible = float(tail) / 100
         whole = _everything(fight)
-        unread = slicer_for(whole, [(CAST, *whole.outputs)], fight.cast, fight.answers.written_in).unread
-        self._solver = ReusingSolver(fight, tail, unread, _written(fight) - unread)
+        unread = slicer_for(whole, [(CAST, *whole.outputs)], fight.cast, as_it_goes(fight)).unread
+        self._solver = ReusingSolver(fight, tail, unread)
         self._states = self._solver.states
         is_plain = not (fight.cast.rules.conditions or fight.cast.rules.triggers)
         self._idle = {fight.turn_start, fight.turn_end, fight.turn_passes, fight.round_end} if is_plain else set()
@@ -72,11 +72,11 @@ class FightSolver:
         for number in () if fight.is_over else range(1, fight.rounds + 1):
             before, chances = chances, self._reordered(chances) if fight.rolls_order(number) else chances
             chances, tally.rounds[number] = self._round(number, chances)
-            if sum(chances.values()) < 1e-11:
+            if fsum(chances.values()) < 1e-11:
                 chances = {}
                 break
             if number == fight.rounds or (chances == before and fight.is_usual(number)):
-                tally.rounds[fight.rounds] += sum(chances.values())
+                tally.rounds[fight.rounds] += fsum(chances.values())
                 break
         ends: Chances = defaultdict(float, chances)
         for move in (each for moves in self._moves.values() for each in moves.values()):
@@ -182,15 +182,17 @@ class FightSolver:
         return found
 
     def _endings(self, ends: Chances) -> Iterable[tuple[Ending, float]]:
-        """Unless `of` asks, one state stands for all in which the same characters have fallen, and are then out."""
+        """One state stands for all in which the same have fallen and are then out, and `of` reads the same."""
         fight, found, chances = self.fight, dict[object, Ending](), defaultdict[object, float](float)
+        outputs = tuple(fight.watched)
         for ended, chance in ends.items():
             afterwards = {ended: chance}
             if self._has_ended(ended) and fight.after:
                 names = [name for name, each in ended.cast.characters.items() if not each.arrives]
                 afterwards = self._after(fight.after, names, afterwards)
             for state, share in afterwards.items():
-                key = ended.fallen, self._states.judged(state), state.out, (fight.watched and state) or None
+                watched = fight.watched and self._rows(fight.watching, state.order[0], 0, state, outputs)
+                key = ended.fallen, self._states.judged(state), state.out, (watched and id(watched)) or None
                 if key not in found:
                     budget().spend(300)
                     found[key] = ending(fight, ended.cast, state.cast)
@@ -216,17 +218,11 @@ def _orders(rolls: list[Remembered]) -> dict[tuple[int, ...], float]:
             for seat in (each for each in range(len(rolls)) if each not in start):
                 budget().spend(len(rolls[seat].rows) * (2 + len(marks) // 2))
                 for ((total,), _), weight in rolls[seat].rows.items():
-                    if above := sum([each for mark, each in marks.items() if mark > (total, -seat)]) if start else 1:
+                    if above := fsum([each for mark, each in marks.items() if mark > (total, -seat)]) if start else 1:
                         starts.setdefault((*start, seat), {})[total, -seat] = above * weight / rolls[seat].total
             if len(starts) * _LEAST_WORK_AN_ORDER > budget().work_left:
                 raise TooLarge
-    return {order: sum(marks.values()) for order, marks in starts.items()}
-
-
-def _written(fight: Fight) -> frozenset[str]:
-    rules = fight.cast.rules
-    parts = filter(None, (fight.initiative, fight.action, fight.after, *rules.all_triggers))
-    return access_of(rules, tuple(Invoke(each, {}) for each in parts)).writes.fields
+    return {order: fsum(marks.values()) for order, marks in starts.items()}
 
 
 def _everything(fight: Fight) -> Routine:
