@@ -17,7 +17,7 @@ pytestmark = needs_build
 DRAFT = HEAD + "extends: torg\n"
 KEPT = "rulewright.draft.kept"
 OWN = (
-    "format: 1\nid: marsh\nname: Règles of the Marsh\ntables:\n  finds: {file: finds.csv}\n  fogs: {file: fogs.xlsx}\n"
+    "format: 1\nid: marsh\nname: Règles of the Marsh\ntables:\n  finds: {rows: finds.csv}\n  fogs: {rows: fogs.xlsx}\n"
 )
 
 
