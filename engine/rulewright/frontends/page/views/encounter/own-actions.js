@@ -70,14 +70,11 @@ export function ownActions(scene, by, target) {
     const { name, label, description, left, cost, targets, up_to, why_not } = action;
     const isPlain = target && (up_to ?? 1) <= 1 && targets?.includes(target) && areFoes(view, by, target);
     const use = () => (!targets ? aim.use(action) : isPlain ? aim.use(action, [target]) : aim.begin(action));
-    const words = [
-      h("span", {}, capital(label), targets && !isPlain && !why_not && "…"),
-      h("small", {}, left ?? why_not),
-    ];
+    const words = [h("span", {}, capital(label), targets && !isPlain && !why_not && "…"), h("small", {}, left)];
     return actionButton(words, use, "", {
       key: name,
       off: Boolean(why_not),
-      // A finger cannot hover, and the button is too small for a long reason.
+      // A finger cannot hover, and the button is too small for the reason.
       onpointerup: () => tab.set("why not", why_not && { text: `${capital(label)}: ${why_not}.`, at: saved.revision }),
       "aria-label": capital(label),
       "aria-description": [left && `${left} left`, why_not].filter(Boolean).join(", ") || null,

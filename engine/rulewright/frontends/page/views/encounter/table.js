@@ -71,7 +71,9 @@ function characterRow(name, fight, attack) {
       h(
         "div.row.conditions",
         {},
-        character.conditions.map((condition) => conditionChip(name, condition, described)),
+        character.conditions
+          .filter(({ included }) => isOpen || !included)
+          .map((condition) => conditionChip(name, condition, described)),
       ),
     isOpen && sheetPanel(name, fight),
   );

@@ -51,6 +51,7 @@ export function sidePanel(bench, place) {
   // An empty side starts open, and once in use it stays so.
   const way = tab.get(`prepare open ${id}`) ?? (names.length ? "" : hasKept ? "Kept parties" : "Search");
   const choose = (/** @type {string} */ chosen) => tab.set(`prepare open ${id}`, chosen);
+  const hold = () => void (tab.get(`prepare open ${id}`) === undefined && choose(way));
   const others = placesIn(fight)
     .map((each) => each.side)
     .filter((each) => each !== side);
@@ -72,7 +73,7 @@ export function sidePanel(bench, place) {
     way &&
       h(
         "div.stack.adding",
-        { onpointerdown: () => choose(way), onkeydown: () => choose(way) },
+        { onpointerdown: hold, onkeydown: hold, onclick: hold },
         h(
           "div.row.snug.tabs",
           {},
