@@ -7,7 +7,7 @@ from rulewright.language.values import Record
 
 from .roster import is_defeated
 from .sheets import is_out
-from .state import NO_FIELDS, Cast, Character, CharacterRules, Clock, Instance
+from .state import NO_FIELDS, Cast, CharacterRules, Clock, Instance
 from .time import moment_in_words, time_in_words
 
 Kind = Literal[
@@ -41,7 +41,7 @@ def standing_changes(before: Cast, after: Cast) -> list[Notice]:
         return []
     notices, old = [], before.characters.entries
     for name, character in after.characters.entries.items():
-        earlier: Character = old.get(name, character)
+        earlier = old.get(name) or character
         if earlier is character or earlier == character or earlier.arrives:
             continue
         try:
