@@ -16,9 +16,7 @@ pytestmark = needs_build
 
 DRAFT = HEAD + "extends: torg\n"
 KEPT = "rulewright.draft.kept"
-OWN = (
-    "format: 1\nid: marsh\nname: Règles of the Marsh\ntables:\n  finds: {rows: finds.csv}\n  fogs: {rows: fogs.xlsx}\n"
-)
+OWN = "format: 1\nid: marsh\nname: Règles of the Marsh\ntables:\n  finds: {rows: {file: finds.csv}}\n  fogs: {rows: {file: fogs.xlsx}}\n"
 
 
 @pytest.fixture

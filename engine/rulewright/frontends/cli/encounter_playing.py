@@ -64,7 +64,7 @@ def play(file: Path, action: Callable[..., Result], flags: dict[str, Any]) -> in
     untraced = [*history_of(encounter).told, *(in_words(after.rules, each) for each in standing_changes(before, after))]
     if sitting.as_json:
         told = [] if result.needs else [*story(result.trace), *untraced]
-        advised = advice.to_json() if (advice := advice_for(result)) else {}
+        advised = dict(advice.to_json()) if (advice := advice_for(result)) else {}
         print_json(
             {**advised, **result.to_json(), **ActionNews(story=told, round=after.clock.round, turn=after.clock.turn)}
         )

@@ -56,9 +56,9 @@ def print_table(program: Program, view: EncounterView, everything: bool) -> None
     _print(table)
     if any(row["Sheet"].endswith(_MORE) for row in rows.values()):
         say('"show NAME" has the rest of a sheet.', dim=True)
-    if name := view["turn"]:
-        _print_actions(name, characters[name])
-        _print_left_out(characters[name], f" of {name}")
+    if acting := view["turn"]:
+        _print_actions(acting, characters[acting])
+        _print_left_out(characters[acting], f" of {acting}")
 
 
 def print_character(program: Program, name: str, character: ShownCharacter, everything: bool) -> None:
@@ -83,7 +83,7 @@ def _print_actions(name: str, character: ShownCharacter) -> None:
         cost = ", ".join(f"{label} {as_text(amount)}" for label, amount in each["cost"].items())
         most = f"up to {each['up_to']} of " * (1 < (each["up_to"] or 0) < len(each["targets"] or ()))
         joining = "and" if (each["up_to"] or 0) > 1 else "or"
-        targets = each["targets"] and f"on {most}{listed(each['targets'], joining, most=5)}"
+        targets = f"on {most}{listed(each['targets'], joining, most=5)}" if each["targets"] else ""
         details = [f"not now: {each['why_not']}"] if each["why_not"] else [cost and f"costs {cost}", targets]
         title = each["label"] + f" ({each['left']})" * bool(each["left"])
         _say_indented(" - ".join(filter(None, (title, "; ".join(filter(None, details))))), dim=bool(each["why_not"]))
