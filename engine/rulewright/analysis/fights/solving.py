@@ -22,7 +22,7 @@ from .states import State
 from .tally import Tally
 
 Chances = dict[State, float]
-_A_SAMPLE = 200
+_A_SAMPLE, _WORK_BEFORE_A_FORECAST = 50, 700_000
 _LEAST_WORK_AN_ORDER = 5_000
 
 
@@ -97,7 +97,7 @@ class FightSolver:
             for part in self.fight.parts(number, order):
                 if part.routine in self._idle and part.routine not in self.fight.then:
                     continue
-                some, ends = self._carried(some, part, self._negligible / len(by_order))
+                some, ends = self._carried(some, part, self._negligible / len(by_order), len(by_order) - at + 1)
                 ended += ends
             after |= some
             _look_ahead(before, (len(by_order) - at) * (at > 1))
@@ -117,14 +117,17 @@ class FightSolver:
                 after[self._states.of(roster.ranked(state.cast, fight.rule.by_side, ranks))] += chance * share
         return after
 
-    def _carried(self, chances: Chances, part: Part, negligible: float) -> tuple[Chances, float]:
+    def _carried(self, chances: Chances, part: Part, negligible: float, orders_left: int) -> tuple[Chances, float]:
         after: Chances = defaultdict(float)
         moves, least, ended, work = self._moves[part], negligible / max(1, len(chances)), 0.0, 0
         new = [state for state, chance in chances.items() if chance > least and state not in moves]
+        began = budget().work_left
         for first in range(0, len(new), _A_SAMPLE):
             before = budget().work_left
             moves |= {state: self._move(part, state) for state in new[first : first + _A_SAMPLE]}
-            _look_ahead(before, (len(new) - first) // _A_SAMPLE - 1 if first else 0)
+            # The first samples pay for much that is then remembered. Other orders, and the next turn, cost as much.
+            if first and began - before > _WORK_BEFORE_A_FORECAST:
+                _look_ahead(before, (len(new) * 2 * orders_left - first) // _A_SAMPLE)
             if len(self._states) > self._most_states:
                 raise TooLarge
         for state, chance in chances.items():
