@@ -42,6 +42,8 @@ jobs:
           END
       - run: npm install
         working-directory: clients/typescript
+      - run: npm install && npm run build
+        working-directory: web
       - run: python -m pytest -n auto
         env:
           # The tests write and read their own files as UTF-8, which is not Windows' default.
