@@ -200,6 +200,6 @@ def test_a_fight_that_is_far_too_large_is_given_up_after_little_work():
         us={"A": {"copies": 5}},
         them={"B": {"copies": 5}},
     )
-    with Budget(DEFAULT_LIMITS, 80_000_000) as budget, pytest.raises(TooLarge):
+    with Budget(DEFAULT_LIMITS, 20_000_000) as budget, pytest.raises(TooLarge):
         FightSolver(fight_of(found), 10**6).solve()
-    assert budget.work_left > 70_000_000
+    assert budget.work_left > 17_000_000

@@ -47,8 +47,8 @@ def resources_of(rules: CharacterRules, character: Character) -> Iterator[Resour
 
 def _amount(value: Value) -> float:
     """All the numbers in it, added up."""
-    if type(value) is tuple or type(value) is Record:
-        return sum(map(_amount, value if type(value) is tuple else value.entries.values()))
+    if type(value) in (tuple, Record):
+        return sum([_amount(each) for each in (value.values() if isinstance(value, Record) else value)])
     return 0 if not is_number(value) else value + 0 if isinstance(value, int) else float(value)
 
 

@@ -129,7 +129,7 @@ class ReusingSolver(Solver):
     def _worked_out(self, call: Call, state: State, depth: int) -> Remembered:
         # A stepper of its own remembers nothing, so nothing is read without being seen.
         outer, cuts = (self._seen, self._stepper), self.depth_cuts
-        self._seen, self._stepper = (seen := set()), Stepper(self._fight.program.cache)
+        self._seen, self._stepper = (seen := set[tuple[Member, View | str]]()), Stepper(self._fight.program.cache)
         try:
             outcome = super()._call(call._replace(arguments=(*call.arguments, (CAST, state.cast))), depth)
         finally:
@@ -139,8 +139,10 @@ class ReusingSolver(Solver):
         start = {each.name: each for each in state.members}
         found = {name: set[View | str](self._written if self._is_entangled else ()) for name in start}
         for member, each in seen:
-            is_as_it_began = isinstance(each, str) or member.looks_like(start[member.name], each)
-            found[member.name].update([each] if is_as_it_began else each.fields)  # type: ignore[union-attr]
+            if isinstance(each, View) and not member.looks_like(start[member.name], each):
+                found[member.name].update(each.fields)
+            else:
+                found[member.name].add(each)
         reads = tuple(frozenset(e for e in own if isinstance(e, str) or not e.fields <= own) for own in found.values())
         (weights, total), rows = pruned(outcome.distribution, self.tail), defaultdict[Any, int](int)
         at = call.wanted.index(CAST) if CAST in call.wanted else len(call.wanted)

@@ -6,7 +6,7 @@ chances of a refusal and of a cut tail do not depend on which output is asked fo
 
 import ast
 from collections.abc import Callable, Iterator
-from typing import NamedTuple, assert_never
+from typing import Any, NamedTuple, assert_never
 
 from rulewright.characters.access import stored_field
 from rulewright.language.budget import budget
@@ -103,18 +103,6 @@ def writes_of(step: Step) -> tuple[str, ...]:
             assert_never(unknown)
 
 
-def _records_in(block: Block, found: set[str]) -> set[str]:
-    for primitive in block:
-        if type(primitive) is Branch:
-            for arm in primitive.arms:
-                _records_in(arm, found)
-        elif type(primitive) is Loop:
-            _records_in(primitive.body, found)
-        elif type(primitive) is Invoke and primitive.into:
-            found.add(primitive.into)
-    return found
-
-
 def may_explode(dice: object) -> bool:
     return not isinstance(dice, Dice) or any(each.name in ("!", "!!") for term in dice.terms for each in term.modifiers)
 
@@ -133,7 +121,7 @@ class Slicer:
     def routine(self, routine: Routine, wanted: tuple[str, ...]) -> Slice:
         if (routine, wanted) not in self._slices:
             self._open.append(routine)
-            outer, self._records = self._records, _records_in(routine.body, set())
+            outer, self._records = self._records, set(self._records_in(routine.body))
             try:
                 at_end: Live = frozenset([*wanted, *((name, None) for name in self._records.intersection(wanted))])
                 self._slices[routine, wanted] = self._block(routine.body, at_end, at_end, None)
@@ -141,6 +129,17 @@ class Slicer:
                 self._records = outer
                 self._open.pop()
         return self._slices[routine, wanted]
+
+    def _records_in(self, block: Block) -> Iterator[str]:
+        """A rewrite may take out arms, which then need never be compiled."""
+        for primitive in block:
+            if type(primitive) is Branch:
+                branch: Any = self._rewrite(primitive, self._open[-1]) if self._rewrite else primitive
+                yield from (name for arm in branch.arms for name in self._records_in(arm))
+            elif type(primitive) is Loop:
+                yield from self._records_in(primitive.body)
+            elif type(primitive) is Invoke and primitive.into:
+                yield primitive.into
 
     def _before(self, live: Live, targets: tuple[str, ...], *read: Expression) -> Live:
         names: tuple[str | Read, ...] = ()

@@ -87,7 +87,7 @@ class Data:
         return {"count": count, "sides": sides, "fudge": term.fudge, "modifiers": modifiers, "sign": term.sign}
 
     def _type(self, wanted: Type) -> Any:
-        ends = {"low": wanted.low, "high": wanted.high}
+        ends: dict[str, Any] = {"low": wanted.low, "high": wanted.high}
         parts = {name: self.encoded(end) for name, end in ends.items() if end is not None and abs(end) <= LARGEST}
         if wanted.table:
             return {"kind": "row", "optional": wanted.optional, "table": self.tables[wanted.table]}

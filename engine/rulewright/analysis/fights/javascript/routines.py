@@ -1,6 +1,5 @@
 """Translates a routine's primitives to one JavaScript function: the counterpart of the interpreter."""
 
-import ast
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, assert_never
 
@@ -232,7 +231,7 @@ class Function(Expressions):
             self._emit(f"inHand={self._in_hand(_ANY_QUESTION)};")
         if invoke.routine is self.translation.rules.play:
             tree = invoke.arguments["jobs"].tree
-            if isinstance(tree, ast.Constant) and tree.value == jobs.starting_turn():
+            if getattr(tree, "value", None) == jobs.starting_turn():
                 return self._emit(f"{name_of(jobs.starting_turn()[0].do)}();")
             self.cost += 40
             return self._emit(f"{self.of(tree)};")

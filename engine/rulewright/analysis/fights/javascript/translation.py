@@ -80,7 +80,7 @@ class Translation:
     def _size(self) -> tuple[int, ...]:
         kinds, data = self.kinds, self.data
         parts = self._helpers, self._routines, self.scenes, kinds.numbers, kinds.reached, kinds.raising
-        return tuple(map(len, (*parts, data.names, data.tables)))
+        return (*(len(each) for each in parts), len(data.names), len(data.tables))
 
     def _assembled(self) -> tuple[str, str]:
         parts = ""
