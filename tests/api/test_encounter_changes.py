@@ -91,7 +91,7 @@ def test_a_change_adds_or_takes_away_in_an_edit_and_in_a_new_sheet(change, field
 def test_a_change_starts_from_the_stock_character_and_from_what_a_field_starts_as():
     fight = started()
     fight.add("Magog", {"most+": 2, "life-": 4}, like="giant")
-    assert fight.show()["characters"]["Magog"]["health"] == {"left": 28, "full": 32}
+    assert fight.show()["characters"]["Magog"]["health"] == {"left": 28, "full": 32, "most": 32}
 
 
 @pytest.mark.parametrize(

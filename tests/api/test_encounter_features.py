@@ -37,7 +37,7 @@ def test_an_action_is_paid_for_saved_and_undone():
     fight.act("fire_breath", ["ida", "jon"], dice=[4, 4], answers={"roll_with_it": True})
     fight = under(fight, BRAWL)
     assert [shown(fight, name)["health"] for name in ("Ida", "Jon")] == [
-        {"left": left, "full": 20} for left in (16, 12)
+        {"left": left, "full": None, "most": 20} for left in (16, 12)
     ]
     breath = shown(fight, "Wyrm")["actions"][0]
     assert (breath["left"], "not enough" in breath["why_not"], fight.show()["acted"]) == ("0/1", True, True)
@@ -138,7 +138,7 @@ def test_an_older_file_gets_its_full_values_from_its_log():
     for each in [*saved["characters"], *(one for entry in saved["log"] for one in entry["undo"]["characters"])]:
         del each["full_health"]
     fight = rulewright.Encounter.from_json(saved, rulewright.loads(BRAWL))
-    assert shown(fight, "Jon")["health"] == {"left": 14, "full": 20}
+    assert shown(fight, "Jon")["health"] == {"left": 14, "full": None, "most": 20}
     assert (shown(fight, "Wyrm")["sheet"]["actions"], shown(fight, "Wyrm")["refills_to"]["actions"]) == (0, 1)
 
 
@@ -146,7 +146,7 @@ def test_full_health_follows_a_correction_but_not_a_wound():
     fight = started()
     fight.edit("Jon", {"health": 130}), fight.edit("Jon", {"health": 13}), fight.edit("Ida", {"health-": 5})
     fight.next_turn(), fight.edit("Jon", {"health": 6})
-    assert [tuple(shown(fight, name)["health"].values()) for name in ("Ida", "Jon")] == [(15, 20), (6, 13)]
+    assert [tuple(shown(fight, name)["health"].values()) for name in ("Ida", "Jon")] == [(15, None, 20), (6, None, 13)]
 
 
 def test_someone_who_joins_rolls_as_the_others_did_and_waits_if_their_place_has_passed():

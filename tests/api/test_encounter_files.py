@@ -51,7 +51,7 @@ def test_a_kits_fight_from_the_second_release_shows_what_it_showed_and_plays_on(
     ]
     for name, then in released["shown"]["characters"].items():
         now = shown["characters"][name]
-        assert now["health"]["left"] == then.pop("health")["left"]
+        assert now["health"].pop("most") >= now["health"]["left"]
         assert {key: now[key] for key in then} | {"sheet": {key: now["sheet"][key] for key in then["sheet"]}} == then
     assert fight.next_turn(auto=True, defaults=True, seed=1).status == "done"
     for _ in range(len(released["saved"]["log"]) + 1):

@@ -34,6 +34,8 @@ class HealthJson(TypedDict):
 
     left: float
     full: float | None
+    most: NotRequired[float | None]
+    """In an encounter's view: `full`, or if the ruleset has no measure of that, the most that they have had."""
 
 
 class CharacterJson(TypedDict):

@@ -34,8 +34,8 @@ def view_of(state: State) -> EncounterView:
 
 def _shown(state: State, name: str, described: CharacterJson) -> ShownCharacter:
     cast, shown = state.cast, to_json(described)
-    if shown["health"] and shown["health"]["full"] is None:
-        shown["health"]["full"] = state.kept.get(name, Kept()).full_health
+    if health := shown["health"]:
+        health["most"] = state.kept.get(name, Kept()).full_health if health["full"] is None else health["full"]
     if (rolled := cast.characters[name].initiative) is not None:
         shown["initiative"] = to_json(rolled)
     is_wanted = len(cast.characters) <= _MOST_WITH_ACTIONS or name == cast.clock.turn

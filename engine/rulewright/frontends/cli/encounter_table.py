@@ -103,7 +103,7 @@ def _cells(name: str, character: CharacterJson, has_turn: bool, hidden: Containe
     standing = " (out)" if character["out"] else " (defeated)" if character["defeated"] else ""
     standing = f" (from round {character['arrives']})" if "arrives" in character else standing
     health = character["health"]
-    measures = (health["left"], health["full"]) if health else ()
+    measures = (health["left"], health.get("most")) if health else ()
     return {
         "": "▶" * has_turn,
         "Name": name + standing,
