@@ -4,6 +4,7 @@ import { FORM } from "../../state/encounter.js";
 import { asList, givenValues, own, startingInputs } from "../../state/inputs.js";
 import { isAboutCharacters, rolesOf } from "../../state/rulesets.js";
 import { typed } from "../../state/store.js";
+import { fullOf } from "./fields.js";
 
 /** By convention, a kit's whole attack. */
 const ATTACK = "use_weapon";
@@ -137,7 +138,7 @@ const isStandingFoe = (view, actor, name) => areFoes(view, actor, name) && !isDo
 
 /** The least share of their health first, and last those who are out for good. */
 function neediest(view, actor) {
-  const share = ({ out, health }) => (out ? Infinity : (health?.left ?? 1) / (health?.full || 1));
+  const share = ({ out, health }) => (out ? Infinity : (health?.left ?? 1) / (fullOf(health) || 1));
   return view.order
     .filter((name) => !areFoes(view, actor, name))
     .sort((a, b) => share(view.characters[a]) - share(view.characters[b]))[0];

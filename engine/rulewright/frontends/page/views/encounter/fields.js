@@ -32,5 +32,8 @@ export function sideBox(view, side, onchange) {
   ];
 }
 
+/** Where the rules give no full health, it is the most that they have had. */
+export const fullOf = (health) => health?.full ?? health?.most;
+
 export const withHealth = (name, { health }) =>
-  health ? `${name} (${health.left}${health.full ? `/${health.full}` : ""})` : name;
+  health ? `${name} (${health.left}${fullOf(health) ? `/${fullOf(health)}` : ""})` : name;

@@ -6,7 +6,7 @@ import { capital, labelOf, shown } from "../../parts/words.js";
 import { act } from "../../state/encounter.js";
 import { tab } from "../../state/store.js";
 import { isDown, readyAttack, sideOf } from "./attack.js";
-import { sidesIn } from "./fields.js";
+import { fullOf, sidesIn } from "./fields.js";
 import { aiming } from "./own-actions.js";
 import { sheetPanel } from "./sheet.js";
 
@@ -91,7 +91,7 @@ function health({ health: now, sheet }, fields) {
       numbers.map((name) => `${labelOf(name, fields[name])} ${shown(sheet[name])}`).join(", "),
     );
   }
-  const { left, full } = now;
+  const [left, full] = [now.left, fullOf(now)];
   const max = full ?? Math.max(left, 1);
   const meter = h("meter", {
     min: 0,
