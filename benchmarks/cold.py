@@ -15,7 +15,9 @@ class Cost(NamedTuple):
 
     loading: float
     playing: float
-    """With the translation, and V8's start."""
+    """With the translation, V8's start, and the compiling of whatever steps were left until they were needed."""
+    again: float
+    """As many more fights, once V8 is warm."""
     turns: int
     dice: int
 
@@ -34,7 +36,7 @@ def from_cold(*files: str | Path, runs: int = 2_000, rounds: int = 3) -> list[Co
 def _played(name: str, runs: int) -> Cost:
     gc.set_threshold(50_000)  # these two are as the command has them
     os.environ.setdefault("RULEWRIGHT_V8_FLAGS", "")
-    from rulewright.analysis.fights.fight import DEFAULT_ROUNDS, Fight
+    from rulewright.analysis.fights.fight import DEFAULT_ROUNDS, Day
     from rulewright.analysis.fights.simulator import Simulator
     from rulewright.api.fights.files import FightFile
     from rulewright.api.fights.setups import Terms, of_file
@@ -42,12 +44,15 @@ def _played(name: str, runs: int) -> Cost:
 
     began, file = time.process_time(), FightFile(name)
     subject = of_file(file, file.ruleset, program_of(file.ruleset), (), Terms(DEFAULT_ROUNDS)).subject
-    loaded, numbers = time.process_time(), range(1, runs + 1)
+    loaded, day = time.process_time(), subject if isinstance(subject, Day) else Day((), [subject], [None])
     with Simulator(7, cores=1) as simulator:
-        simulator.tally(subject, numbers) if isinstance(subject, Fight) else simulator.day(subject, numbers)
+        simulator.day(day, range(1, runs + 1))
+        played, turns, dice = time.process_time(), simulator.turns, simulator.dice
+        simulator.day(day, range(1, min(runs, 2_000) + 1))
+        again = time.process_time() - played
     if simulator.interpreted:
         raise RuntimeError(f"some fights of {name} were left to the interpreter: {simulator.interpreted}")
-    return Cost(loaded - began, time.process_time() - loaded, simulator.turns, simulator.dice)
+    return Cost(loaded - began, played - loaded, again, turns, dice)
 
 
 if __name__ == "__main__":

@@ -84,6 +84,8 @@ def _against_one_another(costs: dict[str, Cost]) -> Iterator[Figure]:
     name = f"A die in the slowest fight, {slowest}, against the quickest, {quickest}"
     yield Figure(name, a_die[slowest], a_die[quickest], "s", most=5)
     yield Figure(f"A die in {_DRAGON}, against {_CRYPT}", a_die[_DRAGON], a_die[_CRYPT], "s", most=2)
+    dragon, crypt = (costs[name].again / costs[name].dice for name in (_DRAGON, _CRYPT))
+    yield Figure("The same, once V8 is warm", dragon, crypt, "s")
 
 
 def _on_two_cores() -> Figure:

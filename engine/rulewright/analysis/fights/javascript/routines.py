@@ -201,7 +201,7 @@ class Function(Expressions):
             return self._emit(f"wait({self.of(loop.test.tree)},{self.variable('$in_turn')});")
         if self.test(loop.test.tree).value is False:
             return None
-        first_line, stops, cost = len(self._lines), len(self._stopped), self.cost
+        first_line, stops, cost, entry = len(self._lines), len(self._stopped), self.cost, self.known
         self._loops, was_sketching = self._loops + 1, self._is_sketching
         for attempt in range(1_000):
             self._is_sketching = was_sketching or not attempt
@@ -214,7 +214,7 @@ class Function(Expressions):
             unsettled = [name for name in self.known if self.known[name] != self._shape_in(top, name)]
             # A variable that is new in the loop is set before it is read, so its shape cannot change any code.
             is_whole = was_sketching or not self._has_left_out
-            if is_whole and not any(self._shape_in(top, name) != NOTHING for name in unsettled):
+            if is_whole and not any(self._shape_in(entry, name) != NOTHING for name in unsettled):
                 break
             self.known |= dict.fromkeys(unsettled if attempt > 3 else (), ANY)
         self._emit(f"if((work-={self.cost + 2})<0)overLimit();}}")
