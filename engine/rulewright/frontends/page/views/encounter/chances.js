@@ -33,7 +33,10 @@ export function chancesPanel(fight) {
     const asked = longWork("chances", FIGHT, compared, described.digest);
     const odds = asked.reply?.study.results[0].odds[0];
     return [
-      shownWork(asked, ({ study }) => standings(study, bySide)),
+      shownWork(asked, ({ study }) => [
+        standings(study, bySide),
+        quiet(isPaused(saved.last) && "As it stood before the action that is under way."),
+      ]),
       fold("report", "Who falls, and what is assumed", () => asked.reply && report(asked.reply.study)),
       view.characters[view.turn]?.actions?.some(({ why_not }) => !why_not) &&
         !isPaused(saved.last) &&
