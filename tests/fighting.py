@@ -173,5 +173,6 @@ def chances_in(odds):
     found = {"draw": odds.draw, "undecided": odds.undecided}
     for part in ("wins", "out", "rounds"):
         found |= {(part, key): chance for key, chance in getattr(odds, part).items()}
+    found |= {("gone", name): chance for name, chance in odds.gone.items()}
     found |= {("losses", side, lost): chance for side, each in odds.losses.items() for lost, chance in each.items()}
     return found | {("of", name, value): chance for name, rows in odds.of.items() for value, chance in rows}

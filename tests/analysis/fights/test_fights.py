@@ -203,3 +203,10 @@ def test_a_fight_that_is_far_too_large_is_given_up_after_little_work():
     with Budget(DEFAULT_LIMITS, 20_000_000) as budget, pytest.raises(TooLarge):
         FightSolver(fight_of(found), 10**6).solve()
     assert budget.work_left > 17_000_000
+
+
+def test_last_blows_of_many_sizes_are_solved_as_brute_force_has_them():
+    rules = BRAWL.replace("health - 1", "health - 1d30").replace("1d2 <=", "1 <=")
+    rules = rules.replace("out_when: self.health <= 0", "out_when: self.health <= -9\ndefeated_when: self.health <= 0")
+    found = encounter(rules, us={"Ada": {"health": 2}}, them={"Orc": {"health": 3}})
+    assert 0 < assert_solved_is_brute_force(found, 9)["gone", "Orc"] < 1

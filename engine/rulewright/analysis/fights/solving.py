@@ -18,7 +18,7 @@ from rulewright.language.values import Number, Who
 from .fight import ROUND, WHO, Ending, Fight, Part
 from .plain import ending
 from .reuse import Remembered, ReusingSolver, as_it_goes
-from .states import State
+from .states import Changes, State
 from .tally import Tally
 
 Chances = dict[State, float]
@@ -58,6 +58,9 @@ class FightSolver:
         is_plain = not (fight.cast.rules.conditions or fight.cast.rules.triggers)
         self._idle = {fight.turn_start, fight.turn_end, fight.turn_passes, fight.round_end} if is_plain else set()
         self._moves: dict[Part, dict[State, _Move]] = defaultdict(dict)
+        self._ends_blindly = not (fight.after or fight.watched or self._states.are_entangled)
+        self._seats: dict[int, set[int]] = {}
+        self._merged: dict[object, dict[Changes, float]] = {}
         self._calls: dict[object, Call] = {}
         self._is_over: dict[tuple[str, ...], bool] = {}
         self._orders: dict[object, dict[tuple[int, ...], float]] = {}
@@ -167,12 +170,29 @@ class FightSolver:
         for name in names:
             before, chances, work = chances, defaultdict(float), 0
             for state, chance in before.items():
-                _, rows, total, _ = self._rows(routine, name, number, state)
+                rows = self._shares(self._rows(routine, name, number, state), state, routine is self.fight.action)
                 work += 10 + 4 * len(rows)
-                for (_, changes), weight in rows.items():
-                    chances[self._states.changed(state, changes)] += chance * (weight / total)
+                for changes, share in rows.items():
+                    chances[self._states.changed(state, changes)] += chance * share
             budget().spend(work)
         return chances
+
+    def _shares(self, found: Remembered, state: State, is_action: bool) -> dict[Changes, float]:
+        """Where nothing looks at the sheets afterwards, one last blow stands for all that fell the same characters."""
+        if not (is_action and self._ends_blindly and len(found.rows) > _A_SAMPLE // 2):
+            return {changes: weight / found.total for (_, changes), weight in found.rows.items()}
+        if id(found) not in self._seats:
+            self._seats[id(found)] = {seat for _, changes in found.rows for seat, _ in changes}
+        key = id(found), state.fallen, state.out, *[state.members[seat] for seat in self._seats[id(found)]]
+        if (shares := self._merged.get(key)) is None:
+            shares, last_blows = self._merged.setdefault(key, defaultdict(float)), dict[object, Changes]()
+            budget().spend(5 * len(found.rows))
+            for (_, changes), weight in found.rows.items():
+                ends = self._has_ended(new := self._states.changed(state, changes))
+                shares[last_blows.setdefault((new.fallen, new.out), changes) if ends else changes] += (
+                    weight / found.total
+                )
+        return shares
 
     def _rows(
         self, routine: Routine, name: str, number: int, state: State, wanted: tuple[str, ...] = (CAST,)

@@ -83,7 +83,7 @@ class _CastOfState(Cast):
 class States:
     def __init__(self, first: Cast, are_entangled: bool) -> None:
         """They `are_entangled` if what is worked out of one character can depend on another."""
-        self._like, self._are_entangled = first, are_entangled
+        self._like, self.are_entangled = first, are_entangled
         self._members: dict[tuple[str, Character], Member] = {}
         self._by_identity: dict[tuple[str, int], Member] = {}
         self._states: dict[object, State] = {}
@@ -123,7 +123,7 @@ class States:
         if state.fallen is None:
             out, fallen = [], []
             for each in state.members:
-                if not each.standing or self._are_entangled:
+                if not each.standing or self.are_entangled:
                     each.standing = sheets.is_out(state.cast, each.name), has_fallen(state.cast, each.name)
                 out += [each.name] * each.standing[0]
                 fallen += [each.name] * each.standing[1]
