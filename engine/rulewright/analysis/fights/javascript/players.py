@@ -14,7 +14,7 @@ from .engine import Isolate
 
 _FIRST_PIECE, _LARGEST_PIECE = 10, 5_000
 _WORK_A_PIECE = 200_000_000
-"""Some 50 ms. Pieces do not depend on timing, so sums of fractions repeat."""
+"""Some 50 to 100 ms. Pieces do not depend on timing, so sums of fractions repeat."""
 _SECONDS_WORTH_SHARING, _SECONDS_TO_FINISH = 0.6, 0.2
 
 
@@ -33,6 +33,11 @@ class Player(Isolate):
         super().__init__(job.source)
         self.job, self.last = job._replace(stages=""), self.submit(job.data)
 
+    @property
+    def is_idle(self) -> bool:
+        """And its last call ended well."""
+        return self.last.done() and not self.last.exception() and self.last.result() is not None
+
     def play(self, job: Job, seed: int, piece: range, sheets: bool = False) -> "Future[str | None]":
         request = json.dumps({"seed": seed_words(seed), "first": piece.start, "stop": piece.stop, "sheets": sheets})
         stages, self.job = "null" if self.job.stages == job.stages else job.stages, job
@@ -47,7 +52,7 @@ class Players:
     def keep_only(self, most: int) -> None:
         """And none that is still playing, if it does not finish at once."""
         wait([each.last for each in self._players[:most]], _SECONDS_TO_FINISH)
-        players, self._players = self._players, [e for e in self._players[:most] if e.last.done() and e.last.result()]
+        players, self._players = self._players, [e for e in self._players[:most] if e.is_idle]
         for each in players:
             if each not in self._players:
                 each.close()
@@ -71,7 +76,7 @@ class Players:
     def shared(self, job: Job, seed: int, numbers: range, cores: int) -> Iterator[tuple[range, Any]]:
         """Piece by piece, in order. A new isolate must warm up for itself, so more are started only for long work."""
         yield numbers[:_FIRST_PIECE], (first := self.play(job, seed, numbers[:_FIRST_PIECE]))
-        size = min(_LARGEST_PIECE, 1 + int(_WORK_A_PIECE * first["played"] / (1 + first["effort"])))
+        size = min(_LARGEST_PIECE, 1 + int(_WORK_A_PIECE * max(1, first["played"]) / (1 + first["effort"])))
         waiting = deque(numbers[at : at + size] for at in range(_FIRST_PIECE, len(numbers), size))
         sent: deque[tuple[range, Future[str | None]]] = deque()
         began, pieces = time.perf_counter(), len(waiting)
