@@ -19,6 +19,8 @@ NAMES = (
     "serving",
     "tables",
     "editing",
+    "page",
+    "browser",
 )
 
 

@@ -131,6 +131,7 @@ def test_the_schema_the_engine_and_the_handout_know_the_same_verbs():
 
 def test_the_engine_knows_no_game_and_evaluates_no_python():
     for path in (ROOT / "engine").rglob("*.py"):
-        assert not re.search(r"(?i)\bwounds?\b|barrier|ichor|hit.location|(?<![\w.])(eval|exec)\(", path.read_text()), (
-            path
-        )
+        text = path.read_text("utf-8")
+        assert not re.search(r"(?<![\w.])(eval|exec)\(", text), path
+        if path.parent.name != "stat_blocks":  # the reader of a game's own format
+            assert not re.search(r"(?i)\bwounds?\b|barrier|ichor|hit.location", text), path

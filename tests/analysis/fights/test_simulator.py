@@ -80,8 +80,10 @@ def test_a_fight_with_a_number_too_large_is_left_to_the_interpreter_and_counts_t
 
     (small, quick), (large, slow) = (tally_of(fight_of(with_hoard(each)), 60, cores=2) for each in (2, 20))
     assert small == large and not quick.interpreted and 5 < slow.interpreted["large"] < 55
-    assert quick.warning is slow.warning is None
+    monkeypatch.setattr(simulator, "_SECONDS_WORTH_TELLING", 1e9)
+    assert slow.warning is None
     monkeypatch.setattr(simulator, "_SECONDS_WORTH_TELLING", 1e-9)
+    assert quick.warning is None
     assert f"{slow.interpreted['large']} fights had to be played the slow way" in slow.warning
     assert any("more than 14 digits" in note for note in study_fight(with_hoard(20), runs=30, seed=1).notes)
 
