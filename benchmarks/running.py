@@ -108,7 +108,7 @@ def figures() -> Iterator[Figure]:
 
 
 def _explanations() -> Iterator[Figure]:
-    """Both a trace and an explanation remember what they have worded, so each is also timed on what it has not met."""
+    """A run remembers small values, so an attack is also timed on inputs that it has not met."""
     only_war, soak, seeds = rulewright.load("only-war"), rulewright.load("soak"), count()
     attack = {"weapon": "1d10+4", "armour": 4}
     hit = {"damage_dice": 6, "damage_type": "piercing", "barrier": 4, "stamina": 1, "armour": 2, "covers": ["piercing"]}
