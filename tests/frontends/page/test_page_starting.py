@@ -23,6 +23,7 @@ def test_the_engines_progress_and_failure_are_shown_and_drafts_are_kept(page):
     allow_meddling(page)
     start_with(page, "play", {"draft.1": {"source": SKIRMISH}})
     expect(field(page, "Weapon")).to_be_visible()
+    expect(region(page, "Engine")).to_have_count(0)  # the static build draws the form while its engine starts
     page.evaluate("report({text: 'Fetching the engine', done: 3, total: 9})")
     expect(page.get_by_role("progressbar")).to_have_js_property("position", 1 / 3)
     page.evaluate("report({text: 'The engine has stopped.', isFailure: true, retry: () => report(null)})")
