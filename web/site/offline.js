@@ -17,7 +17,7 @@ export async function keepForOffline(report) {
   // Another tab may have let it take over already.
   function takeOver() {
     if (!registration?.waiting) return location.reload();
-    registration.waiting.addEventListener("statechange", () => location.reload());
+    registration.waiting.addEventListener("statechange", () => location.reload(), { once: true });
     registration.waiting.postMessage("take over");
   }
 

@@ -12,7 +12,7 @@ from rulewright.language.problems import Error, quoted
 MOST_VALUES, MOST_CELLS = 200, 400
 _END = r"\s*([-+]?[0-9]{1,9})\s*"
 _RANGE = re.compile(rf"{_END}\.\.{_END}(?::{_END})?")
-_EXAMPLES = "Ork.copies=3..8, Ork.wounds=10..30:5 or Ork.weapon=club,spear"
+_EXAMPLES = "Ork.copies=3..8, Ork.health=10..30:5 or Ork.weapon=club,spear"
 
 
 class Sweep(NamedTuple):
