@@ -1,6 +1,7 @@
 """Whole fights from cold: beside hand-written Python, beside one another, on two cores, in a crowd, and solved."""
 
 import random
+import shutil
 import tempfile
 import time
 from collections import Counter
@@ -90,7 +91,9 @@ def _against_one_another(costs: dict[str, Cost]) -> Iterator[Figure]:
 
 def _on_two_cores() -> Figure:
     command = [COMMAND, "fight", _CRYPT, "--runs", str(_MANY), "--seed", str(_SEED), "--cores"]
-    one, two = processes([*command, "1"], [*command, "2"], rounds=1)
+    # Or V8 would compile and collect garbage on the second core.
+    pinned = [shutil.which("taskset") or "taskset", "--cpu-list", "0"]
+    one, two = processes([*pinned, *command, "1"], [*command, "2"], rounds=3)
     if one.outputs != two.outputs:
         raise RuntimeError("a seed gave other figures on two cores than on one")
     return Figure(f"100,000 fights of {_CRYPT} on two cores, against one", two.seconds, one.seconds, "s", most=0.7)

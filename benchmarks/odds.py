@@ -9,6 +9,7 @@ from fractions import Fraction
 
 import rulewright
 from rulewright.analysis.odds.exact import exact_odds
+from rulewright.api.rulesets import program_of
 from rulewright.compiler.loading import shipped
 from rulewright.play.examples import plan_of
 
@@ -81,10 +82,12 @@ def bleeding(others: int) -> Callable[[], object]:
 
 
 def example_times() -> Iterator[float | None]:
-    """For all outputs of each bundled example. None for one that is refused as too large."""
-    for name in shipped.bundled_paths():
-        program = rulewright.load(name)._program
-        for example in program.examples:
+    """For all outputs of each bundled example, under its own file. None for one that is refused as too large."""
+    seen = set[str]()
+    for name in sorted(shipped.bundled_paths(), key=lambda name: len(program_of(rulewright.load(name)).sources)):
+        program = program_of(rulewright.load(name))
+        for example in (each for each in program.examples if str(each.node.place) not in seen):
+            seen.add(str(example.node.place))
             plan = plan_of(program, example)
             if plan.task and example.procedure:
                 start = time.perf_counter()
