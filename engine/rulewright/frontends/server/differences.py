@@ -7,6 +7,7 @@ from typing import Any, Literal
 from typing_extensions import TypedDict
 
 from rulewright import Error, Ruleset
+from rulewright.api.rulesets import program_of
 from rulewright.language.nodes import items, section
 from rulewright.reports.catalogue import RulesetDescription, describe
 from rulewright.reports.charts import chart_json
@@ -45,7 +46,7 @@ class DifferenceReply(TypedDict):
 def find(call: Call, body: DifferenceRequest) -> DifferenceReply:
     """A procedure or table, and inputs for it, whose odds show what a draft changes."""
     draft, base = call.draft(body["source"]), call.served(body["ruleset"])
-    own, before = describe(draft._program), describe(base._program)
+    own, before = describe(program_of(draft)), describe(program_of(base))
     touched = _touched(draft, own)
     deadline = time.monotonic() + _SECONDS
     for trial in _trials(own, touched):
@@ -59,7 +60,7 @@ def find(call: Call, body: DifferenceRequest) -> DifferenceReply:
 def _touched(draft: Ruleset, own: RulesetDescription) -> list[tuple[Kind, str]]:
     """What the draft's own text names. An example that it adds to a procedure changes nothing."""
     found: list[tuple[Kind, str]] = []
-    for layer in draft._program.house_rules[-1:]:
+    for layer in program_of(draft).house_rules[-1:]:
         found += [("procedures", str(change.get("in"))) for change in items(layer, "changes")]
         for kind in ("procedures", "tables"):
             found += [(kind, str(name)) for name, node in section(layer, kind).items() if set(node) != {"examples"}]
