@@ -125,7 +125,9 @@ def test_a_worker_whose_work_is_no_longer_wanted_is_kept_for_the_next(monkeypatc
         finally:
             workers.close()
 
-    assert asyncio.run(stop_and_ask_again()) == (7, True)
+    # A browser test may have left its event loop running in this thread.
+    with ThreadPoolExecutor() as thread:
+        assert thread.submit(asyncio.run, stop_and_ask_again()).result() == (7, True)
 
 
 def test_advice_is_sent_as_each_choice_is_weighed(client):
