@@ -84,8 +84,8 @@ def bleeding(others: int) -> Callable[[], object]:
 def example_times() -> Iterator[float | None]:
     """For all outputs of each bundled example, under its own file. None for one that is refused as too large."""
     seen = set[str]()
-    for name in sorted(shipped.bundled_paths(), key=lambda name: len(program_of(rulewright.load(name)).sources)):
-        program = program_of(rulewright.load(name))
+    programs = (program_of(rulewright.load(name)) for name in shipped.bundled_paths())
+    for program in sorted(programs, key=lambda each: len(each.sources)):
         for example in (each for each in program.examples if str(each.node.place) not in seen):
             seen.add(str(example.node.place))
             plan = plan_of(program, example)
