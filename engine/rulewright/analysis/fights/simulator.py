@@ -78,11 +78,11 @@ class Simulator(ExitStack):
         self.callback(self._leave_spare)
 
     def _leave_spare(self) -> None:
-        while self._prepared:
-            key, (translation, players) = next(iter(self._prepared.items()))
-            is_kept = len(self._prepared) == 1 and len(translation.scenes) < _MOST_SCENES_KEPT
-            players.keep_only(int(is_kept))
-            if (used := self._prepared.pop(key)) and is_kept:
+        for key in list(self._prepared):
+            used = self._prepared.pop(key)
+            is_kept = not self._prepared and len(used.translation.scenes) < _MOST_SCENES_KEPT
+            used.players.keep_only(int(is_kept))
+            if is_kept:
                 _drop_spare()
                 _spare[key] = used
 
