@@ -9,7 +9,7 @@ from typing_extensions import TypedDict
 
 from rulewright.characters.state import CharacterRules
 from rulewright.language.cache import ExpressionCache
-from rulewright.language.expressions.evaluation import Expression
+from rulewright.language.expressions.evaluation import Expression, Tree
 from rulewright.language.fields import ANY, Field, Type
 from rulewright.language.fight_rule import FightRule
 from rulewright.language.keys import Key, KeyIndex
@@ -73,6 +73,13 @@ class Function(NamedTuple):
     type: Type
     label: str
     description: str
+
+
+class Use(NamedTuple):
+    """What a tree stands for, where a function's expression was put in. The tree has it as `use`."""
+
+    function: Function
+    arguments: Mapping[str, Tree]
 
 
 class Asking(NamedTuple):

@@ -18,6 +18,7 @@ from .dice import stream
 from .fight import Day, Fight
 from .javascript import engine
 from .javascript.data import Untranslatable
+from .javascript.features import Features, features_in, merged
 from .javascript.players import Job, Players
 from .javascript.stages import Stage
 from .javascript.translation import Translation
@@ -136,21 +137,22 @@ class Simulator(ExitStack):
         first = day.fights[0]
         if first.program.limits.number_digits < _FEWEST_DIGITS:
             raise Untranslatable("digits")
-        held = (one for fight in day.fights for each in fight.cast.characters.values() for one in each.conditions)
-        features = frozenset(one.name for one in held if one.number < 0)
+        features = features_in(day.fights)
         if _key(first) not in self._prepared:
             self._translate(first, features, has_whole_dice=True)
         translation, _ = self._prepared[_key(first)] = self._prepared.pop(_key(first))  # which makes it the last used
-        if not features <= translation.kinds.features:
-            translation = self._translate(first, features | translation.kinds.features, translation.has_whole_dice)
-        stages = [
-            Stage(translation, each, day.carried, before) for each, before in zip(day.fights, day.before, strict=True)
-        ]
-        translation.source()
-        sent = json.dumps([each.sent() for each in stages])
-        return translation, stages, Job(*translation.source(), sent)
+        while True:
+            if (features := merged(translation.kinds.still_certain, features)) != translation.kinds.features:
+                translation = self._translate(first, features, translation.has_whole_dice)
+            stages = [
+                Stage(translation, e, day.carried, before) for e, before in zip(day.fights, day.before, strict=True)
+            ]
+            translation.source()
+            if translation.kinds.still_certain == features:
+                sent = json.dumps([each.sent() for each in stages])
+                return translation, stages, Job(*translation.source(), sent)
 
-    def _translate(self, fight: Fight, features: frozenset[str], has_whole_dice: bool) -> Translation:
+    def _translate(self, fight: Fight, features: Features, has_whole_dice: bool) -> Translation:
         translation, old = Translation(fight, features, has_whole_dice), self._prepared.get(_key(fight))
         self._prepared[_key(fight)] = _Prepared(translation, old.players if old else Players())
         self.translations.append(translation)

@@ -43,6 +43,7 @@ def own_sources(program: Program) -> list[Source]:
     return [program.sources[0], *(each for each in program.sources if has_parts and each.name in part_paths())]
 
 
+@cache
 def bundled_fights() -> dict[str, Path]:
     return {path.stem: path for path in sorted(folder("rulesets").glob("fights/*.yaml"))}
 

@@ -3,7 +3,9 @@
 import ast
 from collections import Counter
 from collections.abc import Mapping
+from typing import Any
 
+from rulewright.compiler.program import Use
 from rulewright.language.expressions.evaluation import Expression, Tree, call, constant
 from rulewright.language.expressions.parser import Syntax
 from rulewright.language.fields import Type, conform
@@ -12,6 +14,18 @@ from rulewright.language.problems import Fault, counted, quoted
 from rulewright.language.values import Value
 
 from .translator import UNKNOWN, Translator, Typed
+
+_PARTS: dict[type, tuple[str, ...]] = {
+    ast.Attribute: ("value",),
+    ast.BinOp: ("left", "right"),
+    ast.BoolOp: ("values",),
+    ast.Call: ("args",),
+    ast.Compare: ("left", "comparators"),
+    ast.IfExp: ("test", "body", "orelse"),
+    ast.ListComp: ("elt", "generators"),
+    ast.UnaryOp: ("operand",),
+    ast.comprehension: ("iter", "ifs"),
+}
 
 
 def inlined(translation: Translator, node: Syntax) -> Typed:
@@ -31,7 +45,9 @@ def inlined(translation: Translator, node: Syntax) -> Typed:
             message = f"{name} reads the option {quoted(read)}, which a variable of that name hides here"
             return translation.error(node, "overwrite", message, "give the variable another name")
     scope.inherit(inner)
-    tree = _substituted(function.expression.tree, arguments)
+    tree = _substituted(function.expression.tree, arguments, {})
+    if type(function.expression.tree) in _PARTS:
+        tree.use = Use(function, arguments)
     _count(translation, function.expression, arguments)
     return translation.show(node, tree), function.type
 
@@ -46,17 +62,20 @@ def _count(translation: Translator, body: Expression, arguments: Mapping[str, Tr
         context.report.fault(translation.text, exceeded(limits, "expression_parts"))
 
 
-def _substituted(tree: ast.AST, arguments: Mapping[str, Tree]) -> Tree:
-    if isinstance(tree, ast.Name):
+def _substituted(tree: Any, arguments: Mapping[str, Tree], done: dict[ast.AST, Any]) -> Any:
+    """A part that stands in several places is copied once."""
+    if type(tree) is ast.Name:
         return arguments.get(tree.id, tree)
-    made = type(tree).__new__(type(tree))
-    vars(made).update(vars(tree))
-    for key, part in () if isinstance(tree, ast.Constant) else ast.iter_fields(tree):
-        if isinstance(part, list):
-            setattr(made, key, [_substituted(each, arguments) for each in part])
-        elif isinstance(part, ast.expr) and key != "func":
-            setattr(made, key, _substituted(part, arguments))
-    return made  # type: ignore[return-value]
+    if type(tree) is list:
+        return [_substituted(each, arguments, done) for each in tree]
+    if (parts := _PARTS.get(type(tree))) is None:
+        return tree
+    if tree not in done:
+        done[tree] = made = ast.AST.__new__(type(tree))
+        vars(made).update(vars(tree), use=None)
+        for key in parts:
+            setattr(made, key, _substituted(getattr(tree, key), arguments, done))
+    return done[tree]
 
 
 def held_to(wanted: Type, given: Typed, subject: str) -> Tree:

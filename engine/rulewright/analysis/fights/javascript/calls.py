@@ -13,16 +13,17 @@ from rulewright.language.primitives import CAST
 from rulewright.language.problems import Fault
 from rulewright.language.values import Who
 
+from . import comprehensions
 from . import inference as shapes
 from .data import Untranslatable
 from .engine import runtime
-from .expressions import Code, Expressions, boolean, called, integer, is_small, joined, truth, whole
+from .expressions import Code, Expressions, boolean, called, integer, is_small, joined, whole
 from .inference import ANY, BOOLEAN, CHARACTER, COUNT, DICE, INTEGER, NONE, NUMBER, TEXT, Shape, either, list_of
 
 Rule = Callable[..., Code | None]
 """Given the scope and the arguments. None leaves it to the runtime's function."""
 
-_BY_TREES: dict[str, Rule] = {}
+_BY_TREES: dict[str, Rule] = dict(comprehensions.RULES)
 _BY_CODE: dict[str, Rule] = {}
 
 
@@ -108,40 +109,6 @@ _TAKE_RAW_CONSTANTS = {"makeRecord": 1, "fit": 2, "fitCell": 2, "plainRow": 1, "
 _NEVER_FOLDED = ("range",)
 
 
-def _fused(start: str, step: str, shape: Shape) -> Rule:
-    """A function of a comprehension, worked out with no list between them."""
-
-    def rule(scope: Expressions, tree: Tree) -> Code | None:
-        if not isinstance(tree, ast.ListComp):
-            return None
-        return scope.each(tree, start, lambda item: step.format(truth(item)), "a")._replace(shape=shape)
-
-    return rule
-
-
-def _by_measure(sign: str, end: str = "a") -> Rule:
-    def rule(scope: Expressions, tree: Any) -> Code:
-        (measure, item), pairs = tree.elt.args, sign == "sort"
-
-        def step(made: Code) -> str:
-            found = scope.of(measure)
-            if pairs:
-                return f"a.push([number({found}),{made}])"
-            if found.shape.is_whole:
-                return f"const m={found};if(!i||m{sign}best){{best=m;a={made}}}"
-            return f"const m=number({found});if(!i||compare(m,best){sign}0){{best=m;a={made}}}"
-
-        made = scope.each(tree, "a=[]" if pairs else "best=0,a=null", step, end, item)
-        return made._replace(shape=list_of(made.shape) if pairs else either(made.shape, NONE))
-
-    return rule
-
-
-_BY_TREES |= {"len": _fused("a=0", "a++", COUNT), "lowestBy": _by_measure("<"), "highestBy": _by_measure(">")}
-_BY_TREES |= {"any": _fused("a=false", "if({})return true", BOOLEAN), "sortedBy": _by_measure("sort", "sortedBy(a)")}
-_BY_TREES["all"] = _fused("a=true", "if(!{})return false", BOOLEAN)
-
-
 def _rounding(name: str) -> Rule:
     def rule(scope: Expressions, tree: Tree) -> Code | None:
         if not (isinstance(tree, ast.BinOp) and isinstance(tree.op, ast.Div)):
@@ -221,6 +188,8 @@ def _make_record(scope: Expressions, names: Code, *values: Code) -> Code:
 @_rule("itemOf", "fieldOf")
 def _item_of(scope: Expressions, owner: Code, index: Code) -> Code | None:
     shape = owner.shape
+    if shape.kind == "list" and index.shape.is_whole and index.shape.low >= 0 and not _may_be_none(shape.item):
+        return Code(f"({owner}[{whole(index)}]??fault())", shape.item)
     if shape.kind == "list":
         return called("itemAt", [owner, whole(index)], shape.item)
     if shape.kind in ("record", "row") and type(index.value) is str:
@@ -230,6 +199,10 @@ def _item_of(scope: Expressions, owner: Code, index: Code) -> Code | None:
     return None
 
 
+def _may_be_none(shape: Shape) -> bool:
+    return shape.optional or shape.kind == "any"
+
+
 @_rule("withItem")
 def _with_item(scope: Expressions, owner: Code, index: Code, value: Code) -> Code | None:
     shape, fields = owner.shape, dict(owner.shape.fields or ())
@@ -237,11 +210,16 @@ def _with_item(scope: Expressions, owner: Code, index: Code, value: Code) -> Cod
         value = value if is_small(value.shape) else called("sizedIfAny", [value], value.shape)
         parts = {name: scope.field(Code("a", shape), name) for name in fields} | {index.value: Code("b", value.shape)}
         made = scope.record(parts)
-        return called(scope.translation.define(["a", "b"], f"return {made}"), [owner, value], made.shape)
+        changing = f"return a.{scope.data.slot(index.value)}===b?a:{made}"
+        return called(scope.translation.define(["a", "b"], changing), [owner, value], made.shape)
     if shape.table and index.is_constant and index.value in shape.table.columns and index.value != "key":
         value, slot = scope.conformed(value, shape.table.columns[index.value].type), scope.data.slot(index.value)
-        changing = scope.translation.define(["a", "b"], f"a=copyOfRow(a);a.cells.{slot}=a.overrides.{slot}=b;return a")
-        return called(changing, [owner, value], shape._replace(optional=False))
+        others = ",".join(
+            f"{own}:a.cells.{own}" if own != slot else f"{own}:b" for own in map(scope.data.slot, shape.table.columns)
+        )
+        cells, bit = f"a.cells.{slot}===b?a.cells:{{{others}}}", 1 << list(shape.table.columns).index(index.value)
+        changing = f"return new Row(a.table,a.key,a.label,a.overridden|{bit}n,{cells})"
+        return called(scope.translation.define(["a", "b"], changing), [owner, value], shape._replace(optional=False))
     if fields:
         shape = shapes.record_of({name: either(each, value.shape) for name, each in fields.items()})
     elif shape.kind == "list":
@@ -380,12 +358,12 @@ def _positions(scope: Expressions, who: Code, names: Code) -> Code:
 
 @_rule("own")
 def _own(scope: Expressions, who: Code, position: Code, name: Code) -> Code:
-    return Code(f"{who}.held[{position}].fields", shapes.shape_of_type(scope.translation.kinds.type_of(name.value)))
+    return Code(f"{who}.held[{position}].fields", scope.translation.kinds.shape_of(name.value))
 
 
 @_rule("keep")
 def _keep(scope: Expressions, who: Code, position: Code, name: Code, fields: Code) -> Code:
-    return called("keep", [who, position, scope.conformed(fields, scope.translation.kinds.type_of(name.value))])
+    return called("keep", [who, position, scope.translation.kinds.stored(scope, name.value, fields)])
 
 
 @_rule("labelAt")

@@ -1,11 +1,14 @@
 """Translates what a ruleset says of characters: their sheets, and the conditions and features that can come up."""
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from functools import reduce
+from operator import or_
 from typing import TYPE_CHECKING, Any
 
 from rulewright.analysis.fights.standing import reads_others
 from rulewright.characters.access import access_of
+from rulewright.characters.parts import Parts
 from rulewright.characters.state import WENT_OUT, Condition, Trigger
 from rulewright.language.expressions.dice_values import add_dice
 from rulewright.language.expressions.evaluation import Tree, call, constant, field, variable
@@ -15,7 +18,9 @@ from rulewright.language.problems import folded
 
 from .data import Numbering
 from .expressions import Code, Expressions, called
-from .inference import CHARACTER, NONE, either, shape_of_type
+from .features import Features
+from .inference import CHARACTER, NONE, Shape, either, record_of, shape_of_type
+from .triggers import TriggerFunction
 
 if TYPE_CHECKING:
     from .translation import Translation
@@ -27,14 +32,17 @@ _EVENTS = ("turn_start", "turn_end", "round_end", "day_start", WENT_OUT, "applie
 class Kinds:
     """Only the conditions that can come up are translated: those that someone starts with, or that code applies."""
 
-    def __init__(self, translation: "Translation", features: frozenset[str]) -> None:
+    def __init__(self, translation: "Translation", features: Features) -> None:
         self.translation, self.rules, self.features = translation, translation.rules, features
+        self.still_certain = dict(features)
+        """Without the fields that steps have turned out to set. If it differs, the translation is of no use."""
         self.numbers = Numbering[str]()
         self.reached: dict[str, Condition] = {}
         self.events = Numbering[str]((name, number) for number, name in enumerate(_EVENTS))
         self.raising = {*_EVENTS[:3], *_EVENTS[4:7], *(["day_start"] if translation.day else [])}
-        self._triggers: dict[Trigger, str] = {}
+        self._triggers: dict[Trigger, str | None] = {}
         self._types: dict[str, Type] = {}
+        self._shapes: dict[str, Shape] = {}
         self.groups = Numbering[tuple[str, ...]]()
         """Each list of features that come in at one step."""
 
@@ -43,6 +51,25 @@ class Kinds:
 
     def type_of(self, name: str) -> Type:
         return self._types.setdefault(name, Type("record", fields=self.rules.conditions[name].fields))
+
+    def shape_of(self, name: str) -> Shape:
+        if name not in self._shapes:
+            shape, fixed = shape_of_type(self.type_of(name)), self.features.get(name)
+            self._shapes[name] = record_of({**dict(shape.fields or ()), **fixed}) if fixed else shape
+        return self._shapes[name]
+
+    def stored(self, scope: Expressions, name: str, fields: Code) -> Code:
+        """New fields for a condition or a feature."""
+        self._changed(
+            name, [key for key, shape in self.features.get(name, {}).items() if fields.shape.field(key) != shape]
+        )
+        return scope.conformed(fields, self.type_of(name))
+
+    def _changed(self, name: str, fields: Collection[str]) -> None:
+        if name in self.still_certain:
+            self.still_certain[name] = {
+                key: each for key, each in self.still_certain[name].items() if key not in fields
+            }
 
     def reach(self, name: str) -> int:
         for each in (name, *self.rules.conditions[name].includes):
@@ -73,36 +100,28 @@ class Kinds:
         self._triggers |= {each: self._trigger(each) for each in new}
         return bool(new)
 
-    def _trigger(self, trigger: Trigger) -> str:
-        """With the arguments that the runtime has for any trigger."""
-        own, slot = self.rules.conditions.get(trigger.condition or ""), self.translation.data.slot
-
-        def argument(name: str) -> str:
-            if name == "self" or (own and name in own.fields):
-                return "self" if name == "self" else f"fields.{slot(name)}"
-            event = self.rules.events.get(trigger.event)
-            return "source" if name == "source" and not (event and name in event.fields) else f"given.{slot(name)}"
-
-        running = called(self.translation.routine(trigger), map(argument, trigger.inputs))
-        keeps = not self.translation.assigned_in(trigger).isdisjoint(trigger.outputs)
-        body = f"return {running}" if keeps else f"{running};return fields"
-        return self.translation.define(["self", "source", "fields", "given"], body)
+    def _trigger(self, trigger: Trigger) -> str | None:
+        """None if it turns out to do nothing."""
+        function = TriggerFunction(self.translation, trigger)
+        body = function.body()
+        self._changed(trigger.condition or "", function.kept)
+        return None if function.is_idle else self.translation.define(function.parameters, body)
 
     def _table(self, triggers: dict[str, Trigger]) -> str:
-        return f"[{','.join(self._triggers.get(triggers.get(event), 'null') for event in self.events)}]"  # type: ignore[arg-type]
+        own = [self._triggers.get(triggers[event]) if event in triggers else None for event in self.events]
+        return f"[{','.join(each or 'null' for each in own)}]" if any(own) else "NO_TRIGGERS"
 
     def source(self) -> str:
         own = ",".join(self._table(self.rules.conditions[name].triggers) for name in self.numbers)
-        return f"const TRIGGERS={self._table(self.rules.triggers)},OWN_TRIGGERS=[{own}];"
+        everyones = self._table(self.rules.triggers)
+        return f"const NO_TRIGGERS=[{'null,' * len(self.events)}],TRIGGERS={everyones},OWN_TRIGGERS=[{own}];"
 
     def described(self) -> Iterator[Any]:
         at = 0
         while at < len(self.numbers):  # what one includes may be new
             condition, data = self.rules.conditions[list(self.numbers)[at]], self.translation.data
             feature = self.rules.played_as.get(condition.name)
-            heard = {
-                self.events[each] % 32 for each in (*condition.triggers, *condition.ends_on) if each in self.raising
-            }
+            heard = {self.events[name] % 32 for name, each in condition.triggers.items() if self._triggers.get(each)}
             yield {
                 "number": at,
                 "name": condition.name,
@@ -111,6 +130,7 @@ class Kinds:
                 "onSource": condition.counted_on == "source",
                 "offersSource": condition.offers_source,
                 "isFeature": condition.is_feature,
+                "isWatched": condition.name in self.translation.sheets.watched.conditions,
                 "includes": [self.numbers[each] for each in condition.includes],
                 "endsOn": [self.events[each] for each in condition.ends_on if each in self.raising],
                 "hears": sum(1 << bit for bit in heard),
@@ -133,12 +153,17 @@ class Sheets:
         self._tests = {"outWhen": rules.out_when, "defeatedWhen": rules.defeated_when}
         self._measures = {"healthLeft": left, "healthFull": full}
         self._standing = list(filter(None, (rules.out_when, rules.defeated_when, left)))
-        self._watched = {name for each in self._standing for name in access_of(rules, each).reads.fields}
+        self.watched = reduce(or_, (access_of(rules, each).reads for each in self._standing), Parts())
+        self._decisive = access_of(rules, rules.out_when).reads if rules.out_when else Parts()
+
+    def can_put_out(self, name: str) -> bool:
+        """A change to this field of the sheet, or to the fields of this condition."""
+        return name in (self._decisive.fields if name in self.rules.sheet else self._decisive.conditions)
 
     def base_value(self, who: Code, name: str) -> Code:
         kinds, declared = self.translation.kinds, self.rules.sheet.get(name)
         if declared is None:
-            return Code(f"{who}.first[{kinds.numbers[name]}].fields", shape_of_type(kinds.type_of(name)))
+            return Code(f"{who}.first[{kinds.numbers[name]}].fields", kinds.shape_of(name))
         if name in self.rules.formulas:
             return called(f"formula{self._formulas[name]}", [who], shape_of_type(declared.type))
         return Code(f"{who}.f{self.fields[name]}", shape_of_type(declared.type))
@@ -152,11 +177,12 @@ class Sheets:
         kinds = self.translation.kinds
         if name not in self.rules.sheet:
             body = f"keep(who,who.held.indexOf(who.first[{kinds.numbers[name]}]),value)"
-            value = scope.conformed(value, kinds.type_of(name))
+            value = kinds.stored(scope, name, value)
         else:
             number, value = self.fields[name], scope.conformed(value, self.rules.sheet[name].type)
-            body = f"spend(who,{number},who.f{number},value);" * (name in self.rules.refills)
-            body += f"who.f{number}=value;" + "touch(who)" * (name in self._watched)
+            spending = "spendWhole" if shape_of_type(self.rules.sheet[name].type).is_whole else "spend"
+            body = f"{spending}(who,{number},who.f{number},value);" * (name in self.rules.refills)
+            body += f"who.f{number}=value;" + "touch(who)" * (name in self.watched.fields)
         return called(self.translation.define(["who", "value"], body), [who, value])
 
     def _about_one(self) -> Expressions:
@@ -193,7 +219,7 @@ class Sheets:
         kinds, wanted, cases = self.translation.kinds, _unbounded(self.rules.sheet[name].type), {}
         for condition in (each for each in kinds.reached.values() if name in each.modifiers):
             scope, number = self._about_one(), kinds.numbers[condition.name]
-            fields = Code("each.fields", shape_of_type(kinds.type_of(condition.name)))
+            fields = Code("each.fields", kinds.shape_of(condition.name))
             given = {"$value": Code("value", shape_of_type(wanted._replace(optional=False)))}
             given |= {key: scope.field(fields, key) for key in condition.fields}
             given |= {"source": Code("each.source", either(CHARACTER, NONE))} if condition.offers_source else {}
@@ -205,7 +231,9 @@ class Sheets:
             counts = "" if condition.stacking == "stack" else f"if(each===v0.first[{number}])"
             cases[number] = f"case {number}:{counts}{{{''.join(lines)}}}break;"
         held = "||".join(f"v0.first[{number}]!==null" for number in cases) or "false"
-        adding = f"for(const each of v0.held)switch(each.kind.number){{{''.join(cases.values())}}}"
+        start = 0 if any(self.rules.conditions[list(kinds.numbers)[each]].is_feature for each in cases) else "v0.fixed"
+        adding = f"const each=v0.held[i];switch(each.kind.number){{{''.join(cases.values())}}}"
+        adding = f"for(let i={start};i<v0.held.length;i++){{{adding}}}"
         return f"let value={self.base_value(Code('v0'), name)};if(value!==null&&({held})){adding}return value"
 
     @property

@@ -10,7 +10,7 @@ from typing import Any
 
 HAS_THREADS = sys.platform != "emscripten"
 _MOST_BYTES = 300_000_000
-_FLAGS = ("--invocation-count-for-turbofan=40000",)
+_FLAGS = ("--invocation-count-for-turbofan=400000",)
 """V8's best compiler is slow, and pays only in long work."""
 
 

@@ -6,15 +6,20 @@ from collections.abc import Callable, Iterable
 from functools import reduce
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from rulewright.characters.access import function_of
 from rulewright.language import fields
 from rulewright.language.expressions.evaluation import Tree
+from rulewright.language.expressions.functions import FUNCTIONS
+from rulewright.language.expressions.operators import OPERATORS
 from rulewright.language.fields import Type
+from rulewright.language.problems import Fault
 from rulewright.language.values import Record, Value
 
 from .data import Numbering, Untranslatable
 from .inference import (
     ANY,
     BOOLEAN,
+    COUNT,
     INTEGER,
     LARGEST,
     NOTHING,
@@ -24,6 +29,7 @@ from .inference import (
     either,
     fits,
     list_of,
+    only_value,
     record_of,
     shape_of_type,
     shape_of_value,
@@ -34,6 +40,7 @@ if TYPE_CHECKING:
     from .translation import Translation
 
 VARIABLE = re.compile(r"\bv\d+\b")
+_LENGTH = FUNCTIONS["len"].calculate
 
 
 class Code(NamedTuple):
@@ -56,7 +63,7 @@ def called(function: str, arguments: Iterable[object], shape: Shape = ANY) -> Co
 
 
 def boolean(value: bool) -> Code:
-    return Code("true" if value else "false", BOOLEAN, value)
+    return Code("true" if value else "false", shape_of_value(value), value)
 
 
 def integer(text: str, *ends: int, most: int = 16 * LARGEST) -> Code:
@@ -79,6 +86,8 @@ def truth(code: Code) -> Code:
         return boolean(bool(code.value))
     if code.shape.kind == "list" and not code.shape.optional:
         return boolean(False) if code.shape.of == NOTHING else Code(f"{code}.length")
+    if code.shape.kind in ("character", "row") and not code.shape.optional and VARIABLE.fullmatch(code.text):
+        return boolean(True)
     return code if code.shape.is_plain else called("truth", [code], BOOLEAN)
 
 
@@ -98,7 +107,8 @@ class Expressions:
     def of(self, tree: Tree) -> Code:
         self.cost += 4
         try:
-            return _BY_NODE[type(tree)](self, tree)
+            use = getattr(tree, "use", None)
+            return (use and self.translation.functions.used(self, use)) or _BY_NODE[type(tree)](self, tree)
         except Untranslatable as reason:
             return called("giveUp", [self.data.constant(reason.args[0])])
 
@@ -106,27 +116,39 @@ class Expressions:
         if type(value) is bool:
             return boolean(value)
         if type(value) is int:
-            return Code(f"({self.data.encoded(value)})", shape_of_value(value), value)
+            return Code(f"{value}" if self.data.encoded(value) >= 0 else f"({value})", shape_of_value(value), value)
         return Code("null" if value is None else self.data.constant(value), shape_of_value(value), value)
+
+    def _read(self, text: str, shape: Shape) -> Code:
+        value = only_value(shape)
+        return Code(text, shape) if value is fields.NO_DEFAULT else self.constant(value)
 
     def variable(self, name: str) -> Code:
         if name in self.known:
-            return Code(self.local(name), self.known[name])
+            return self._read(self.local(name), self.known[name])
         return self.translation.option(name) or Code("fault()", NOTHING)
 
     def test(self, tree: Tree) -> Code:
-        if not isinstance(tree, ast.BoolOp):
+        if not isinstance(tree, ast.BoolOp) or getattr(tree, "use", None):
             return truth(self.of(tree))
         deciding, parts = isinstance(tree.op, ast.Or), []
         for part in map(self.test, tree.values):
             if part.is_constant and part.value is deciding:
                 return part
             parts += [] if part.is_constant else [part.text]
-        return Code(f"({('||' if deciding else '&&').join(parts)})") if parts else boolean(not deciding)
+        if len(parts) < 2:
+            return Code(parts[0]) if parts else boolean(not deciding)
+        return Code(f"({('||' if deciding else '&&').join(parts)})")
 
     def assuming(self, test: Tree, holds: bool) -> dict[str, Shape]:
-        """What is known where a test has come out so: that a variable is not none."""
+        """What is known where a test has come out so: that a variable is not none, or is a place in a list."""
         match test:
+            case ast.Compare(ast.Name(name), [ast.Lt()], [ast.Call() as most]) if function_of(most) is _LENGTH:
+                shape = self.known.get(name, ANY)
+                if holds and shape.is_whole and shape.low < COUNT.high < shape.high:
+                    return {**self.known, name: shape._replace(high=COUNT.high)}
+            case ast.BoolOp(ast.And(), [first, *_]) if holds:
+                return self.assuming(first, holds)
             case ast.Compare(ast.Name(name), [ast.Eq() | ast.NotEq() as sign], [ast.Constant(None)]):
                 shape = self.known.get(name, ANY)
                 if holds == isinstance(sign, ast.NotEq) and shape.optional and shape.kind != "none":
@@ -140,11 +162,17 @@ class Expressions:
                 left = left if known.value is is_or else self.of(each)
                 continue
             right = self.of(each)
+            if right.value is (not is_or) and left.shape == BOOLEAN:
+                continue
+            if right.value is is_or and left.shape == BOOLEAN:
+                left = right
+                continue
             shape = either(left.shape._replace(optional=False) if is_or else left.shape, right.shape)
             if left.shape.is_plain:
                 left = Code(f"({left}{'||' if is_or else '&&'}{right})", shape)
             else:
-                left = Code(f"({'' if is_or else '!'}truth(t={left})?t:{right})", shape)
+                test = truth(Code(f"(t={left})", left.shape))
+                left = Code(f"({'' if is_or else '!'}{test}?t:{right})", shape)
         return left
 
     def _choice(self, tree: ast.IfExp) -> Code:
@@ -165,6 +193,8 @@ class Expressions:
 
     def arithmetic(self, sign: type, left: Code, right: Code) -> Code:
         one, other = left.shape, right.shape
+        if left.is_constant and right.is_constant and sign in (ast.Add, ast.Sub) and one.is_whole and other.is_whole:
+            return self.constant(OPERATORS[sign](left.value, right.value))
         if {one.kind, other.kind} <= {"integer", "boolean"}:
             left, right = (each if each.shape.is_whole else whole(each) for each in (left, right))
             one, other = left.shape, right.shape
@@ -209,15 +239,19 @@ class Expressions:
         if sign in (ast.NotEq, ast.NotIn):
             same = self._compared(ast.Eq if sign is ast.NotEq else ast.In, left, right, chained)
             return boolean(not same.value) if same.is_constant else Code(f"(!{same})", BOOLEAN)
+        if not chained and left.is_constant and right.is_constant and (known := _known(sign, left.value, right.value)):
+            return known
         if sign is ast.In:
+            if other == list_of(NOTHING) and right.is_constant and not chained:
+                return boolean(False)
             if other.kind == "list" and _are_scalars(one, other.item):
                 return Code(f"among({left},{right})", BOOLEAN)
             return called("within", [left, right], BOOLEAN)
         if one.is_whole and other.is_whole:
             if not chained and sign in (ast.Lt, ast.Gt):  # so that a loop over nothing is dropped
                 less, more = (one, other) if sign is ast.Lt else (other, one)
-                if less.low >= more.high or (left.is_constant and right.is_constant):
-                    return boolean(less.low < more.high)
+                if less.low >= more.high:
+                    return boolean(False)
             return Code(f"({left}{_COMPARISONS[sign]}{right})", BOOLEAN)
         if sign is not ast.Eq:
             return Code(f"(compare({left},{right}){_COMPARISONS[sign]}0)", BOOLEAN)
@@ -230,7 +264,7 @@ class Expressions:
         """With `own`, a row's key even if it has a column of that name."""
         shape = owner.shape
         if not own and (found := shape.field(name)):
-            return Code(f"{owner}{'.cells' if shape.table else ''}.{self.data.slot(name)}", found)
+            return self._read(f"{owner}{'.cells' if shape.table else ''}.{self.data.slot(name)}", found)
         if shape.table and name in ("key", "label"):
             return Code(f"{owner}.{'key' if name == 'key' else 'label'}", TEXT)
         if shape.kind == "dice" and name in ("count", "sides", "bonus"):
@@ -258,7 +292,8 @@ class Expressions:
             return called("exact", [whole(code)], INTEGER)
         if wanted.kind == "integer" and not wanted.choices and not (wanted.optional and not shape.is_whole):
             low, high = whole_range(wanted)
-            return called("between", [whole(code), low, high], held._replace(optional=False))
+            ends = [] if (low, high) == (-LARGEST, LARGEST) else [low, high]
+            return called("between" if ends else "exact", [whole(code), *ends], held._replace(optional=False))
         if wanted.kind == shape.kind == "record" and not shape.optional and shape.fields:
             parts = {
                 name: self.conformed(self.field(Code("a", shape), name), each.type)
@@ -266,31 +301,16 @@ class Expressions:
                 else Code("fault()") if each.required else self.constant(each.default)
                 for name, each in wanted.fields.items()
             }  # fmt: skip
-            return called(self.translation.define(["a"], f"return {self.record(parts)}"), [code], held)
+            body, given = f"return {self.record(parts)}", dict(shape.fields)
+            if [*given] == [*parts] and all(_stays(given[name], wanted.fields[name].type) for name in given):
+                checked = (name for name in given if not fits(given[name], wanted.fields[name].type))
+                body = "".join(f"{parts[name]};" for name in checked) + "return a"
+            return called(self.translation.define(["a"], body), [code], held)
         if wanted.kind == shape.kind == "list" and not shape.optional:
             item = self.conformed(Code("a", shape.item), wanted.item)
             return Code(f"{code}.map({self.translation.define(['a'], f'return {item}')})", held)
         self.cost += 20
         return called("conform", [code, self.data.constant(wanted)], held)
-
-    def each(self, tree: Any, start: str, step: Callable[[Code], str], end: str, item: Tree | None = None) -> Code:
-        """A comprehension, as a function of its own that gathers into `a`. The shape that comes back is an item's."""
-        loop = tree.generators[0]
-        source, outer, before = self.of(loop.iter), self.known, self.cost
-        self.known = {**outer, loop.target.id: source.shape.item}
-        tests = "".join(f"if(!{self.test(test)})continue;" for test in loop.ifs)
-        made = self.of(item or tree.elt)
-        body, name = tests + step(made), self.local(loop.target.id)
-        self.known, cost, self.cost = outer, self.cost - before, before
-        free = sorted(set(VARIABLE.findall(body)) - {name})
-        listed = source.text if source.shape.kind == "list" else f"sequence({source})"
-        passes = f"for(let i=0;i<list.length;i++){{const {name}=list[i];{body}}}"
-        function = f"let t,{start};if((work-={cost}*list.length)<0)overLimit();{passes}return {end}"
-        return called(self.translation.define(["list", *free], function), [listed, *free], made.shape)
-
-    def _list(self, tree: ast.ListComp) -> Code:
-        made = self.each(tree, "a=[]", lambda item: f"a.push({item})", "a")
-        return Code(made.text if is_small(made.shape) else f"sized({made})", list_of(made.shape))
 
     def _call(self, tree: Any) -> Code:
         return self.translation.call(self, tree)
@@ -299,6 +319,19 @@ class Expressions:
 def is_small(shape: Shape) -> bool:
     """It cannot hold a list, or a text that counts towards a list's size."""
     return shape.is_plain and (shape.kind != "text" or shape.choices is not None)
+
+
+def _known(sign: type, left: Value, right: Value) -> Code | None:
+    """How two constants compare, unless that is a fault."""
+    try:
+        return boolean(OPERATORS[sign](left, right))
+    except Fault:
+        return None
+
+
+def _stays(shape: Shape, wanted: Type) -> bool:
+    """Holding such a value to the type may refuse it, but cannot change it."""
+    return fits(shape._replace(optional=False), wanted) or shape.kind == wanted.kind == "integer"
 
 
 def _is_row(shape: Shape) -> bool:
@@ -326,6 +359,6 @@ _BY_NODE: dict[type, Callable[[Expressions, Any], Code]] = {
     ast.BoolOp: Expressions._logic,
     ast.Compare: Expressions._comparison,
     ast.IfExp: Expressions._choice,
-    ast.ListComp: Expressions._list,
+    ast.ListComp: lambda scope, tree: scope.translation.comprehension(scope, tree),
     ast.Call: Expressions._call,
 }

@@ -6,7 +6,7 @@ from functools import lru_cache, reduce
 from typing import Any, NamedTuple
 
 from rulewright.language.dice.terms import Dice
-from rulewright.language.fields import Type
+from rulewright.language.fields import NO_DEFAULT, Type
 from rulewright.language.values import Catalogue, Record, TableRow, Value, Who
 
 LARGEST = 2**48
@@ -98,8 +98,8 @@ def _shape_of(key: _ByIdentity) -> Shape:
 
 def shape_of_value(value: Value) -> Shape:
     kind = type(value)
-    if kind is int:
-        return Shape("integer", False, value, value)
+    if kind is int or kind is bool:
+        return Shape("integer" if kind is int else "boolean", False, int(value), int(value))
     if kind is str:
         return Shape("text", choices=frozenset([value]))
     if kind is tuple:
@@ -110,7 +110,18 @@ def shape_of_value(value: Value) -> Shape:
         return Shape("row", table=value.table)
     if kind is Dice:
         return Shape("dice", simple=value.is_simple)
-    return NONE if value is None else {bool: BOOLEAN, Fraction: NUMBER, Who: CHARACTER}.get(kind, ANY)
+    return NONE if value is None else {Fraction: NUMBER, Who: CHARACTER}.get(kind, ANY)
+
+
+def only_value(shape: Shape) -> Value:
+    """If it has just one, or else `NO_DEFAULT`."""
+    if shape.optional:
+        return None if shape.kind == "none" else NO_DEFAULT
+    if shape.low == shape.high:
+        return bool(shape.low) if shape.kind == "boolean" else shape.low
+    if shape.choices and len(shape.choices) == 1:
+        return next(iter(shape.choices))
+    return () if shape.of == NOTHING else NO_DEFAULT
 
 
 def either(one: Shape, other: Shape) -> Shape:

@@ -1,9 +1,10 @@
 """Translates a routine's primitives to one JavaScript function: the counterpart of the interpreter."""
 
+import ast
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, assert_never
 
-from rulewright.characters import features, jobs
+from rulewright.characters import features, jobs, sheets
 from rulewright.characters.access import function_of
 from rulewright.language.dice.terms import Dice
 from rulewright.language.expressions.evaluation import Expression, children, constant
@@ -35,6 +36,7 @@ if TYPE_CHECKING:
     from .translation import Translation
 
 Known = dict[str, Shape]
+_ZERO = shapes.shape_of_value(0)
 _ANY_QUESTION = Ask("", ANY_TYPE, Expression(constant("")), None, None)
 
 
@@ -44,12 +46,14 @@ class Function(Expressions):
         self.routine = routine
         self.parameters = [self.local(name) for name in routine.inputs]
         self.assigned: set[str] = set()
-        self._lines: list[Line] = []
+        self.lines: list[Line] = []
         self._arm: tuple[int, int] | None = None
         self._stopped: list[Known] = []
         self._mark: Mark | None = None
         self._loops = 0
         self._has_causes = False
+        self._unharmed: set[str] = set()
+        """The variables for those whom a step is watching, while nothing can have put anyone out."""
         self._is_sketching = self._has_left_out = False
         """A loop's first pass only looks for what it changes, and one feature among many tells as much as all."""
 
@@ -59,30 +63,33 @@ class Function(Expressions):
             if name not in self.known and name not in options:
                 self._set(name, self.of(constant(value)))
         self._merge([*([self.known] if self._block(routine.body) else []), *self._stopped])
-        outputs = {name: self.conformed(self.variable(name), each.type) for name, each in routine.outputs.items()}
-        result = self.record(outputs).text
+        result = self.result()
         starts = [
-            f"{self.local(name)}={self.translation.option(name)}" if name in options else self.local(name)
+            f"{self.local(name)}={self.translation.option(name)}" if is_option else self.local(name)
             for name in self.locals
-            if name not in routine.inputs
+            if (is_option := name in options and name not in routine.inputs) or self.local(name) not in self.parameters
         ]
         starts += ["hand=inHand"] * self.translation.has_personal_answers + ["causing=causes.length"] * self._has_causes
         inputs = [self.local(name) for name in self.locals if name in routine.inputs or name in options]
-        steps = assembled(self.translation, self._lines, result, inputs)
+        steps = assembled(self.translation, self.lines, result, inputs)
         used = set(VARIABLE.findall(steps + result))
         starts = [each for each in starts if not VARIABLE.fullmatch(each) or each in used]
         entering = f"let {','.join(['t', *starts])};if((work-={self.cost + 10})<0||++depth>LIMITS.depth)overLimit();"
         leaving = "endCauses(causing);" * self._has_causes + f"depth--;return {result}"
         return f"{entering}\nsteps:{{\n{steps}}}{leaving}"
 
+    def result(self) -> str:
+        outputs = self.routine.outputs.items()
+        return self.record({name: self.conformed(self.variable(name), each.type) for name, each in outputs}).text
+
     def _emit(self, text: object) -> None:
-        self._lines.append(Line(str(text), None, self._arm))
+        self.lines.append(Line(str(text), None, self._arm))
 
     def _set(self, name: str, code: Code, is_pure: bool = True) -> None:
         if self._loops and code.shape.kind == "integer" and not code.shape.optional:
             code = integer(code.text, code.shape.low, code.shape.high, most=LARGEST)
         if code.text != self.local(name):
-            self._lines.append(Line(f"{self.local(name)}={code};", self.local(name) if is_pure else None, self._arm))
+            self.lines.append(Line(f"{self.local(name)}={code};", self.local(name) if is_pure else None, self._arm))
             self.assigned.add(name)
         self.known[name] = code.shape
 
@@ -139,10 +146,14 @@ class Function(Expressions):
             self._emit("endCauses(causes.length-1);")
         elif assign.target == CAST:
             self._emit(f"{self.of(tree)};")
+            is_store = function_of(tree) in (sheets.store, features.keep)
+            if not is_store or self.translation.sheets.can_put_out(getattr(children(tree)[-2], "value", "")):
+                self._unharmed.clear()
         elif role == "change":
             self.cost += 20
         else:
             self._set(assign.target, self.of(tree))
+            self._unharmed |= {assign.target} if function_of(tree) is jobs.unless_out else set()
 
     def _rolled(self, roll: Roll) -> Code:
         dice, most_sides = self.of(roll.dice.tree), self.translation.program.limits.die_sides
@@ -184,7 +195,7 @@ class Function(Expressions):
     def _arms(self, arms: Mapping[str, Block], starts: Sequence[Known] = (), are_features: bool = False) -> bool:
         """Each by the text that opens it. The dearest is paid for."""
         known, cost, costs, paths = self.known, self.cost, [], []
-        outer, first_line = self._arm, len(self._lines)
+        outer, first_line = self._arm, len(self.lines)
         for at, (opening, arm) in enumerate(arms.items()):
             self.known, self.cost = dict(starts[at] if starts else known), cost
             self._emit(opening)
@@ -199,16 +210,19 @@ class Function(Expressions):
     def _loop(self, loop: Loop) -> None:
         if loop.shortcut:  # only a wait has one
             return self._emit(f"wait({self.of(loop.test.tree)},{self.variable('$in_turn')});")
-        if self.test(loop.test.tree).value is False:
+        if self.test(loop.test.tree).value is False or self._is_for_no_feature(loop):
             return None
-        first_line, stops, cost, entry = len(self._lines), len(self._stopped), self.cost, self.known
+        for name in (name for name in loop.test.reads if name.startswith("$") and self.known.get(name) == _ZERO):
+            self.known[name] = _ZERO._replace(high=LARGEST)  # a guess at a counter, which often saves a pass
+        first_line, stops, cost, entry = len(self.lines), len(self._stopped), self.cost, self.known
         self._loops, was_sketching = self._loops + 1, self._is_sketching
         for attempt in range(1_000):
             self._is_sketching = was_sketching or not attempt
             self._has_left_out &= was_sketching
-            del self._lines[first_line:], self._stopped[stops:]
+            del self.lines[first_line:], self._stopped[stops:]
             top, self.known, self.cost = self.known, dict(self.known), 0
             self._emit(f"while({self.test(loop.test.tree)}){{")
+            self.known = self.assuming(loop.test.tree, True)
             after = self.known if self._block(loop.body) else top
             self.known = {name: widened(self._shape_in(top, name), after.get(name, NOTHING)) for name in top | after}
             unsettled = [name for name in self.known if self.known[name] != self._shape_in(top, name)]
@@ -221,12 +235,24 @@ class Function(Expressions):
         self._loops, self.cost, self._is_sketching = self._loops - 1, cost, was_sketching
         return None
 
+    def _is_for_no_feature(self, loop: Loop) -> bool:
+        """It goes through characters, only to look for features that no one has."""
+        match loop.body:
+            case (Assign("self"), Assign(), Assign(value=Expression(tree=ast.Call(args=[held, _]))), Assign(), Loop()):
+                return function_of(held) is features.positions and self.of(held).is_constant
+        return False
+
     def _in_hand(self, ask: Ask) -> str:
         names = in_hand_candidates(self.routine, self._mark, ask, innermost=ask is not _ANY_QUESTION)
         found = (each for each in map(self.variable, names) if each.shape.kind in ("character", "any"))
         return "".join(f"(t={each})instanceof Character?t:" for each in found) + "hand"
 
     def _invoke(self, invoke: Invoke) -> None:
+        unharmed, self._unharmed = self._unharmed, set()
+        first = next(iter(invoke.arguments.values()), None)
+        if first and function_of(first.tree) is jobs.after_change and unharmed >= {*first.reads} - {CAST}:
+            self.cost += 40
+            return None
         if self.translation.has_personal_answers:
             self._emit(f"inHand={self._in_hand(_ANY_QUESTION)};")
         if invoke.routine is self.translation.rules.play:

@@ -8,11 +8,13 @@ from typing import Any
 from rulewright.analysis.fights.fight import Fight
 from rulewright.language.primitives import Routine
 
-from . import calls
+from . import calls, comprehensions
 from .characters import Kinds, Sheets
 from .data import Data, Numbering
 from .engine import runtime
 from .expressions import Code, Expressions, called
+from .features import Features
+from .functions import Functions
 from .inference import record_of, shape_of_type
 from .routines import Function
 
@@ -21,8 +23,8 @@ _USUAL_LINE = 300
 
 
 class Translation:
-    def __init__(self, fight: Fight, features: frozenset[str], has_whole_dice: bool) -> None:
-        """It serves every fight that has this one's ruleset and answers, and no features but those."""
+    def __init__(self, fight: Fight, features: Features, has_whole_dice: bool) -> None:
+        """It serves every fight that has this one's ruleset and answers, and whose features are as those say."""
         self.program, self.rules, self.answers = fight.program, fight.cast.rules, fight.answers
         self.day, self.has_whole_dice = fight.day, has_whole_dice
         self.has_personal_answers = bool(self.answers.key[1])
@@ -31,15 +33,18 @@ class Translation:
         self.step_cost = math.ceil(limits.work / limits.steps)
         self.line_cost = math.ceil(_USUAL_LINE * limits.work / limits.narration_length)
         self.data, self.options, self.asks, self.scenes = Data(), Numbering[str](), Numbering[int](), Numbering[str]()
-        self.kinds, self.sheets = Kinds(self, features), Sheets(self)
+        self.kinds, self.sheets, self.functions = Kinds(self, features), Sheets(self), Functions(self)
         self._helpers, self._routines = Numbering[str](), Numbering[Routine]()
-        self._translated: dict[Routine, tuple[str, set[str]]] = {}
+        self._translated: dict[Routine, str] = {}
         self._rule = fight.rule
         self._parts = {"tactics": fight.action, "initiative": fight.initiative, "afterwards": fight.after}
         self._made: tuple[object, tuple[str, str]] = None, ("", "")
 
     def call(self, scope: Expressions, tree: Any) -> Code:
         return calls.translate(scope, tree)
+
+    def comprehension(self, scope: Expressions, tree: Any) -> Code:
+        return comprehensions.listed(scope, tree)
 
     def option(self, name: str) -> Code | None:
         declared = self.program.options.get(name)
@@ -53,13 +58,10 @@ class Translation:
     def routine(self, routine: Routine) -> str:
         return f"r{self._routines[routine]}"
 
-    def assigned_in(self, routine: Routine) -> set[str]:
-        if routine not in self._translated:
-            function = Function(self, routine)
-            body = function.body()
-            text = f"function {self.routine(routine)}({','.join(function.parameters)}){{{body}}}\n"
-            self._translated[routine] = text, function.assigned
-        return self._translated[routine][1]
+    def _translate(self, routine: Routine) -> None:
+        function = Function(self, routine)
+        body = function.body()
+        self._translated[routine] = f"function {self.routine(routine)}({','.join(function.parameters)}){{{body}}}\n"
 
     def invoked(self, scope: Expressions, routine: Routine, given: Mapping[str, Code]) -> Code:
         arguments = (scope.conformed(given[name], each.type) for name, each in routine.inputs.items())
@@ -90,8 +92,8 @@ class Translation:
         sheets, size = "", None
         while size != self._size():
             while self.kinds.translate_triggers() or len(self._translated) < len(self._routines):
-                for routine in list(self._routines):
-                    self.assigned_in(routine)
+                for routine in list(self._routines)[len(self._translated) :]:
+                    self._translate(routine)
             sheets, size = self.sheets.source(), self._size()
             if len(self._translated) < len(self._routines):  # a formula reads a table
                 size = None
@@ -105,7 +107,7 @@ class Translation:
         flags["hasAfter"] = bool(self._rule.after)
         code = [
             f"const LIMITS={json.dumps(most)},RULES={json.dumps(flags)};\n{runtime()}{sheets}{parts}",
-            *(text for text, _ in self._translated.values()),
+            *self._translated.values(),
             *(f"function h{number}{text}\n" for text, number in self._helpers.items()),
             f"{self.kinds.source()}\nconst SCENES=[{','.join(self.scenes)}];\nKINDS=decode(DATA.kinds);\n",
             *(f"const k{number}=decode(DATA.constants[{number}]);" for number in self.data.constants.values()),

@@ -135,14 +135,21 @@ function isDefeated(who) {
 /** The number under which lists of characters may be remembered. */
 function currentRoster() {
   work -= 8 * cast.length;
-  if (anyStale && !RULES.entangled) for (const who of touched) if (who.stale) refresh(who);
+  for (let at = 0; anyStale && !RULES.entangled && at < touched.length; at++) if (touched[at].stale) refresh(touched[at]);
   anyStale = false;
   return RULES.entangled ? ++rosterVersion : rosterVersion;
 }
 
 function everyone() {
-  if (presentAsOf !== (presentAsOf = currentRoster())) present = cast.filter((each) => !isOut(each));
+  if (presentAsOf !== (presentAsOf = currentRoster())) present = thoseIn(null, null);
   return present;
+}
+
+/** Those who are not out. @param {Side | null} side @param {Character | null} but */
+function thoseIn(side, but) {
+  const found = [];
+  for (let at = 0; at < cast.length; at++) if ((!side || cast[at].side === side) && cast[at] !== but && !isOut(cast[at])) found.push(cast[at]);
+  return found;
 }
 
 /** @param {Character} who */
@@ -154,16 +161,14 @@ function foes({ side }) {
 /** @param {Side} side */
 function others(side) {
   const found = [];
-  for (const each of cast) if (each.side !== side && !isDefeated(each)) found.push(each);
+  for (let at = 0; at < cast.length; at++) if (cast[at].side !== side && !isDefeated(cast[at])) found.push(cast[at]);
   return found;
 }
 
 /** @param {Character} who */
 function allies(who) {
-  if (who.alliesAsOf === (who.alliesAsOf = currentRoster())) return who.allies;
-  const found = [];
-  for (const each of cast) if (each.side === who.side && each !== who && !isOut(each)) found.push(each);
-  return (who.allies = found);
+  if (who.alliesAsOf !== (who.alliesAsOf = currentRoster())) who.allies = thoseIn(who.side, who);
+  return who.allies;
 }
 
 /** @param {Character} who */
@@ -180,13 +185,20 @@ function amountOf(value) {
 
 /** @param {Character} who @param {number} resource @param {Value} before @param {Value} after */
 function spend(who, resource, before, after) {
-  const less = before === after ? 0 : amountOf(before) - amountOf(after);
-  if (less > 0) who.account.spent[resource] += less;
+  if (before !== after) spendWhole(who, resource, amountOf(before), amountOf(after));
+}
+
+/** @param {Character} who @param {number} resource @param {number} before @param {number} after */
+function spendWhole(who, resource, before, after) {
+  if (after < before) who.account.spent[resource] += before - after;
 }
 
 /** Credits whatever has happened to anyone's health since this was last done, and counts who still stands. */
 function settle() {
-  if (!touched.length) return;
+  if (touched.length) settleTouched();
+}
+
+function settleTouched() {
   if (RULES.entangled) cast.forEach(touch);
   for (let who = touched.pop(); who; who = touched.pop()) {
     who.touched = false;

@@ -54,8 +54,9 @@ class Instance {
 
 /** Where the same instance stands now, or -1. @param {Instance[]} held @param {Instance} instance */
 function positionIn(held, { kind, number }) {
-  for (let at = 0; at < held.length; at++) if (held[at].number === number && held[at].kind === kind) return at;
-  return -1;
+  let at = held.length - 1;
+  while (at >= 0 && (held[at].number !== number || held[at].kind !== kind)) at--;
+  return at;
 }
 
 /** @param {Character} who @param {Instance[]} held @param {number} same how many at the start are as they were */
@@ -88,7 +89,7 @@ function setHeld(who, held, same = 0) {
 /** @param {Character} who @param {Kind} kind */
 function stacks(who, kind) {
   let found = 0;
-  if (who.first[kind.number]) for (const each of who.held) if (each.kind === kind) found++;
+  for (let at = 0; who.first[kind.number] && at < who.held.length; at++) if (who.held[at].kind === kind) found++;
   return found;
 }
 
@@ -96,16 +97,17 @@ function stacks(who, kind) {
 function keep(who, position, fields) {
   const instance = who.held[position];
   const { own, fields: old, kind } = instance;
+  if (fields === old) return;
   for (let at = 0; own && at < kind.refills.length; at++) spend(who, own.resource + at, old[kind.refills[at]], fields[kind.refills[at]]);
   if (instance.isOriginal) kept.push(old, instance);
   instance.fields = fields;
-  touch(who);
+  if (kind.isWatched) touch(who);
 }
 
 /** @param {Instance[]} held */
 function nextNumber(held) {
   let most = 0;
-  for (let at = 0; at < held.length; at++) most = Math.max(most, held[at].number);
+  for (let at = held.length - 1; at >= 0 && held[at].number > 0; at--) most = Math.max(most, held[at].number);
   return most + 1;
 }
 
@@ -119,11 +121,11 @@ function withIncludes(wanted, before, fixed) {
   let at = fixed;
   while (at < wanted.length && !wanted[at].included && !wanted[at].kind.includes.length) at++;
   if (at === wanted.length) return wanted;
-  const held = wanted.slice(0, at);
+  const held = firstItems(wanted, at);
   for (; at < wanted.length; at++) if (!wanted[at].included) held.push(wanted[at]);
   for (let own = fixed, all = held.length; own < all; own++) {
-    for (const number of held[own].kind.includes) {
-      const kind = KINDS[number];
+    for (let { includes } = held[own].kind, next = 0; next < includes.length; next++) {
+      const kind = KINDS[includes[next]];
       const stacking = kind.stacking === "stack";
       if (firstOf(held, kind, stacking)) continue;
       const old = firstOf(before, kind, stacking);
@@ -132,7 +134,8 @@ function withIncludes(wanted, before, fixed) {
       held.push(part);
     }
   }
-  return sortedIn(held, (one, other) => one.number - other.number);
+  for (at = fixed + 1; at < held.length; at++) if (held[at - 1].number > held[at].number) return sortedIn(held, (one, other) => one.number - other.number);
+  return held;
 }
 
 /** Every change to which conditions a character has. @param {Character} who @param {Instance[]} wanted @param {Fields} ending */
@@ -157,7 +160,7 @@ function hold(who, wanted, ending) {
 
 /** @param {Character} who @param {(instance: Instance) => boolean} goes */
 function without({ held, fixed }, goes) {
-  const left = held.slice(0, fixed);
+  const left = firstItems(held, fixed);
   for (let at = fixed; at < held.length; at++) if (!goes(held[at])) left.push(held[at]);
   return left;
 }
@@ -171,8 +174,13 @@ function end(who, ending) {
 /** @param {(instance: Instance) => boolean} ends */
 function endAll(ends) {
   const found = [];
-  for (const who of cast) if (who.held.length > who.fixed && who.held.some(ends)) found.push({ who, ending: who.held.filter(ends) });
-  for (const { who, ending } of found) end(who, ending);
+  for (let seat = 0; seat < cast.length; seat++) {
+    const who = cast[seat];
+    let at = who.fixed;
+    while (at < who.held.length && !ends(who.held[at])) at++;
+    if (at < who.held.length) found.push({ who, ending: who.held.filter(ends) });
+  }
+  for (let at = 0; at < found.length; at++) end(found[at].who, found[at].ending);
 }
 
 /** @param {Character} source @param {Kind} kind */
@@ -235,7 +243,9 @@ function fireOwn(who, trigger, instance, given) {
 function raise(who, event, given) {
   const held = who.held;
   const mayEnd = who.endsAt & (1 << event);
-  if (who.hears & (1 << event)) for (const each of held) if (each.kind.hears & (1 << event)) fire(who, event, each, given);
+  if (who.hears & (1 << event)) {
+    for (let at = who.fixedHears & (1 << event) ? 0 : who.fixed; at < held.length; at++) if (held[at].kind.hears & (1 << event)) fire(who, event, held[at], given);
+  }
   if (TRIGGERS[event]) fire(who, event, null, given);
   if (mayEnd) end(who, held.filter((each) => each.kind.endsOn.includes(event)));
 }
@@ -243,16 +253,20 @@ function raise(who, event, given) {
 /** One character or a list. None is no one, and nor is someone who has left. @param {Value} who @returns {Character[]} */
 function each(who) {
   if (who instanceof Character && who.present) return [who];
-  return (Array.isArray(who) ? who : [who]).filter((one) => one !== null && character(one).present);
+  const given = Array.isArray(who) ? who : [who];
+  const found = [];
+  for (let at = 0; at < given.length; at++) if (given[at] !== null && character(given[at]).present) found.push(given[at]);
+  return found;
 }
 
 /** @param {Kind} kind @param {Value} who @param {number | null} rounds @param {Fields} given @param {Character | null} source @param {Kind | null} sustainedBy */
 function applying(kind, who, rounds, given, source, sustainedBy) {
   if (kind.isFeature || (source && !source.present)) fault();
   const fields = kind.fields.length ? recordFrom(given, kind.fields) : NO_FIELDS;
-  for (const bearer of each(who)) {
+  for (let bearers = each(who), next = 0; next < bearers.length; next++) {
+    const bearer = bearers[next];
     if (rounds === 0 || (source && sustainedBy && !sustains(source, sustainedBy))) continue;
-    const held = bearer.held.slice();
+    const held = firstItems(bearer.held, bearer.held.length);
     const renews = kind.stacking !== "stack" && bearer.first[kind.number];
     const at = renews ? held.findIndex((one) => one.kind === kind && (one.included || (one.source === source && one.place === null))) : -1;
     const made = at < 0 ? new Instance(kind, nextNumber(held), fields) : held[at].copy();
@@ -274,7 +288,8 @@ function applying(kind, who, rounds, given, source, sustainedBy) {
 function removing(kind, who, source) {
   if (kind.isFeature || (source && !source.present)) fault();
   if (who instanceof Character && who.present && !who.first[kind.number]) return;
-  for (const bearer of each(who)) {
+  for (let bearers = each(who), next = 0; next < bearers.length; next++) {
+    const bearer = bearers[next];
     if (!bearer.first[kind.number]) continue;
     const left = without(bearer, (one) => one.kind === kind && (!source || one.source === source));
     if (left.length < bearer.held.length) hold(bearer, left, NOT_EXPIRED);

@@ -10,15 +10,22 @@ const CATALOGUES = DATA.catalogues.map(({ rows, spellings, columns }) => ({
 
 /** @param {number} table @param {string} key @param {Fields} overrides @returns {Row} */
 function rowOf(table, key, overrides) {
-  const { rows, made } = CATALOGUES[table];
+  const { rows, columns, made } = CATALOGUES[table];
   let row = made.get(key);
   if (!row) {
     const [label, cells] = rows.get(key) ?? fault();
-    made.set(key, (row = new Row(table, interned(key), label, NO_FIELDS)));
+    made.set(key, (row = new Row(table, interned(key), label, 0n, NO_FIELDS)));
     row.cells = decode(cells);
   }
   if (!truth(overrides)) return row;
-  return Object.assign(new Row(table, row.key, row.label, overrides), { cells: { ...row.cells, ...overrides } });
+  const overridden = columns.reduce((bits, { slot }, at) => (slot in overrides ? bits | (1n << BigInt(at)) : bits), 0n);
+  return new Row(table, row.key, row.label, overridden, { ...row.cells, ...overrides });
+}
+
+/** @param {Row} row @returns {Fields} */
+function overridesOf({ table, overridden, cells }) {
+  const columns = CATALOGUES[table].columns.filter((_, at) => (overridden >> BigInt(at)) & 1n);
+  return Object.fromEntries(columns.map(({ slot }) => [slot, cells[slot]]));
 }
 
 /** Texts that have been keys are compared by identity, which is quicker. @param {string} text */
@@ -57,7 +64,7 @@ function encode(value) {
   if (Array.isArray(value)) return value.map(encode);
   if (value instanceof Fraction) return { $: "fraction", ...value };
   if (value instanceof Dice) return { $: "dice", terms: value.terms, bonus: encode(value.bonus) };
-  if (value instanceof Row) return { $: "row", table: value.table, key: value.key, overrides: encode(value.overrides) };
+  if (value instanceof Row) return { $: "row", table: value.table, key: value.key, overrides: encode(overridesOf(value)) };
   if (value instanceof Character) return { $: "character", name: value.name };
   if (value instanceof Map) return [...value].map(encode);
   return Object.fromEntries(Object.keys(value).map((key) => [key, encode(value[key])]));

@@ -10,17 +10,20 @@ let diceRolled = 0;
 /** The faces that a paused run had been given, the first last. @type {number[]} */
 let entered = [];
 
+/** The low 32 bits of a product. V8 is slow at `Math.imul` until it has run for long. @param {number} word */
+const timesLarge = (word) => (((word * 0x5d58) << 16) + word * 0x8b65) | 0;
+
 /** @param {Int32Array} key */
 function seed(key) {
   let last = UNSEEDED[0];
   let part = 0;
   for (let at = 1; at < WORDS; at++) {
-    twister[at] = last = ((UNSEEDED[at] ^ Math.imul(last ^ (last >>> 30), 1664525)) + key[part] + part) | 0;
+    twister[at] = last = ((UNSEEDED[at] ^ ((last ^ (last >>> 30)) * 1664525)) + key[part] + part) | 0;
     if (++part === key.length) part = 0;
   }
-  twister[1] = last = ((twister[1] ^ Math.imul(last ^ (last >>> 30), 1664525)) + key[part] + part) | 0;
-  for (let at = 2; at < WORDS; at++) twister[at] = last = ((twister[at] ^ Math.imul(last ^ (last >>> 30), 1566083941)) - at) | 0;
-  twister[1] = (twister[1] ^ Math.imul(last ^ (last >>> 30), 1566083941)) - 1;
+  twister[1] = last = ((twister[1] ^ ((last ^ (last >>> 30)) * 1664525)) + key[part] + part) | 0;
+  for (let at = 2; at < WORDS; at++) twister[at] = last = ((twister[at] ^ timesLarge(last ^ (last >>> 30))) - at) | 0;
+  twister[1] = (twister[1] ^ timesLarge(last ^ (last >>> 30))) - 1;
   twister[0] = -0x80000000;
   nextWord = 0;
 }
@@ -164,7 +167,7 @@ function totalOf(term) {
 /** @param {Dice} dice @returns {Rational} */
 function roll(dice) {
   let total = 0;
-  for (const term of dice.terms) total = exact(total + term.sign * totalOf(term));
+  for (let at = 0; at < dice.terms.length; at++) total = exact(total + dice.terms[at].sign * totalOf(dice.terms[at]));
   return add(total, dice.bonus);
 }
 
@@ -210,10 +213,10 @@ const ONE_OF = [];
 /** @param {Value} left @param {Value} right @param {number} sign */
 function addDice(left, right, sign) {
   const one = asDice(left);
-  if (typeof right === "number") return new Dice(one.terms, add(one.bonus, sign * right));
+  if (typeof right === "number") return right ? new Dice(one.terms, add(one.bonus, sign * right)) : one;
   const other = asDice(right);
-  const terms = [...one.terms, ...(sign > 0 ? other.terms : other.terms.map((term) => ({ ...term, sign: -term.sign })))];
-  if (terms.length > LIMITS.items || (work -= 12 * terms.length) < 0) overLimit();
+  const terms = joinedLists(one.terms, sign > 0 ? other.terms : other.terms.map((term) => ({ ...term, sign: -term.sign })));
+  if ((work -= 10 * terms.length) < 0) overLimit();
   return new Dice(terms, (sign > 0 ? add : subtract)(one.bonus, other.bonus));
 }
 
@@ -253,7 +256,7 @@ function spanOf(term) {
 function maxRoll(dice) {
   const { terms, bonus } = asDice(dice);
   let total = 0;
-  for (const term of terms) total = exact(total + (term.sign > 0 ? spanOf(term)[1] : -spanOf(term)[0]));
+  for (let at = 0; at < terms.length; at++) total = exact(total + terms[at].sign * spanOf(terms[at])[+(terms[at].sign > 0)]);
   return add(total, bonus);
 }
 

@@ -91,7 +91,7 @@ const roundEnds = (who) => raise(who, ROUND_END, NO_FIELDS);
 const rollFor = (who) => run(initiative, who, false);
 
 /** Whether an end of their turn can have anything to do. @param {Character} who @param {number} event */
-const isStirredBy = (who, event) => who.timed || who.sourceOf || placed || (event >= 0 && (TRIGGERS[event] || who.hears & (1 << event)));
+const isStirredBy = (who, event) => who.timed || who.sourceOf || placed || (event >= 0 && (TRIGGERS[event] || (who.hears | who.endsAt) & (1 << event)));
 
 /** What is left of a turn that has started. @param {Character} who @param {boolean} hasActed */
 function finishTurn(who, hasActed) {
@@ -129,7 +129,7 @@ function playRounds(stage) {
       if (placed || someArrive) run(() => roundStarts(number), cast[0], false);
       takeTurns(cast, 0);
     }
-    if (sidesStanding > 1) for (const who of cast) if (TRIGGERS[ROUND_END] || who.hears & (1 << ROUND_END)) run(roundEnds, who, false);
+    if (sidesStanding > 1) for (const who of cast) if (TRIGGERS[ROUND_END] || (who.hears | who.endsAt) & (1 << ROUND_END)) run(roundEnds, who, false);
     if (sidesStanding > 1 && RULES.day && (number - dayBegan) % RULES.day === 0) {
       run(() => emittingToAll(DAY_START, NO_FIELDS), cast[0], false);
     }

@@ -93,7 +93,8 @@ const count = (values, value) => sequence(values).filter((each) => alike(value, 
 function unique(values) {
   /** @type {Value[]} */
   const kept = [];
-  for (const each of sequence(values)) if (!within(each, kept)) kept.push(each);
+  if (sequence(values).length < 2) return values;
+  for (let at = 0; at < values.length; at++) if (!within(values[at], kept)) kept.push(values[at]);
   return kept;
 }
 
@@ -104,8 +105,18 @@ const highest = (values, some) => sorted(values).slice(Math.max(0, values.length
 /** @type {(values: Value, some: Value) => Value[]} */
 const lowest = (values, some) => sorted(values).slice(0, howMany(some));
 
-/** Each pair is a measure and an item. @param {Value[][]} pairs */
-const sortedBy = (pairs) => sortedIn(pairs, (one, other) => compare(one[0], other[0])).map((pair) => pair[1]);
+/** @param {Rational[]} measures @param {Value[]} items */
+function sortedBy(measures, items) {
+  let at = 1;
+  while (at < items.length && compare(measures[at - 1], measures[at]) <= 0) at++;
+  if (at >= items.length) return items;
+  const order = [];
+  for (at = 0; at < items.length; at++) order.push(at);
+  sortedIn(order, (one, other) => compare(measures[one], measures[other]));
+  const found = [];
+  for (at = 0; at < items.length; at++) found.push(items[order[at]]);
+  return found;
+}
 
 /** @type {(choices: Value[], face: number) => Value} */
 const picked = (choices, face) => (choices.length ? choices[face - 1] : null);

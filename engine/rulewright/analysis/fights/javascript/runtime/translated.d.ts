@@ -27,7 +27,7 @@ interface Catalogue {
   /** By key: a label, and the cells as they were sent. */
   rows: Map<string, [string, unknown]>;
   spellings: Map<string, string>;
-  columns: unknown;
+  columns: { slot: string }[];
   /** Its columns, once they have been needed. */
   fields?: Field[];
   made: Map<string, Row>;
@@ -64,6 +64,8 @@ interface Kind {
   onSource: boolean;
   offersSource: boolean;
   isFeature: boolean;
+  /** Someone's health, or being out, can depend on it. */
+  isWatched: boolean;
   includes: number[];
   endsOn: number[];
   /** A bit for each event that it may listen for. */
@@ -81,7 +83,7 @@ type Trigger = (self: Character, source: Character | null, fields: Fields, given
 /** Everything that a ruleset spells. None of it is in the code. */
 declare const DATA: {
   names: string[];
-  catalogues: { rows: [string, string, unknown][]; spellings: [string, string][]; columns: unknown }[];
+  catalogues: { rows: [string, string, unknown][]; spellings: [string, string][]; columns: { slot: string }[] }[];
   kinds: unknown[];
   constants: unknown[];
 };

@@ -3,6 +3,8 @@
 
 const LARGEST = 2 ** 48;
 const NO_FIELDS = {};
+/** @type {Value[]} */
+const NO_ITEMS = [];
 
 /** What is left of the limits of the run in hand. */
 let work = 0;
@@ -34,14 +36,14 @@ class Fraction {
 }
 
 class Row {
-  /** @param {number} table @param {string} key @param {string} label @param {Fields} overrides */
-  constructor(table, key, label, overrides) {
+  /** @param {number} table @param {string} key @param {string} label @param {bigint} overridden a bit for each column
+   * @param {Fields} cells */
+  constructor(table, key, label, overridden, cells) {
     this.table = table;
     this.key = key;
     this.label = label;
-    this.overrides = overrides;
-    /** @type {Fields} */
-    this.cells = NO_FIELDS;
+    this.overridden = overridden;
+    this.cells = cells;
   }
 }
 
@@ -105,9 +107,17 @@ const sizedIfAny = (value) => sized([value])[0];
 function joinedLists(left, right) {
   const length = left.length + right.length;
   if (length > LIMITS.items || (work -= 2 * length) < 0) overLimit();
-  const all = left.slice();
+  if (!left.length || !right.length) return left.length ? left : right;
+  const all = firstItems(left, left.length);
   for (let at = 0; at < right.length; at++) all.push(right[at]);
   return all;
+}
+
+/** A new list. For a short one, this is quicker than `slice`. @template Item @param {Item[]} list @param {number} some */
+function firstItems(list, some) {
+  const items = [];
+  for (let at = 0; at < some; at++) items.push(list[at]);
+  return items;
 }
 
 /** @param {string} text */
@@ -200,7 +210,7 @@ function identical(left, right) {
 /** @param {Value} item @param {Value} all */
 function within(item, all) {
   if (typeof all === "string" && typeof item === "string") return all.includes(item);
-  for (const each of sequence(all)) if (alike(item, each)) return true;
+  for (let at = 0, { length } = sequence(all); at < length; at++) if (alike(item, all[at])) return true;
   return false;
 }
 
@@ -259,7 +269,7 @@ function itemOf(owner, index) {
 
 /** @param {Value} list @param {Value} start @param {Value} stop */
 function sliceOf(list, start, stop) {
-  if (sequence(list).length && start === null && stop === 1) return [list[0]];
+  if (sequence(list) && start === null && typeof stop === "number" && stop >= 0) return stop < list.length ? firstItems(list, stop) : list;
   return list.slice(start === null ? 0 : whole(start), stop === null ? list.length : whole(stop));
 }
 
@@ -273,14 +283,7 @@ function withItem(owner, index, value) {
   }
   const change = { [SLOTS.get(index) ?? fault()]: value };
   if (!(owner instanceof Row)) return sized({ ...owner, ...change });
-  return rowFrom({ [SLOTS.get("key") ?? fault()]: owner.key, ...owner.overrides, ...change }, owner.table);
-}
-
-/** For its cells to be changed. @param {Row} row */
-function copyOfRow({ table, key, label, overrides, cells }) {
-  const copy = new Row(table, key, label, { ...overrides });
-  copy.cells = { ...cells };
-  return copy;
+  return rowFrom({ [SLOTS.get("key") ?? fault()]: owner.key, ...overridesOf(owner), ...change }, owner.table);
 }
 
 /** @param {Value} value @returns {string} */
@@ -332,7 +335,8 @@ function conform(value, wanted) {
 function recordFrom(given, fields) {
   /** @type {Fields} */
   const record = {};
-  for (const field of fields) {
+  for (let at = 0; at < fields.length; at++) {
+    const field = fields[at];
     const value = given[field.slot];
     record[field.slot] = value !== undefined ? conform(value, field.type) : "default" in field ? field.default : fault();
   }
