@@ -114,6 +114,8 @@ class Feature:
     advanced: bool = False
     default_formulas: Mapping[str, Expression] = field(default_factory=dict)
     action: Action | None = None
+    acts_like: str = ""
+    """The feature whose action it takes unchanged, with other defaults for the same fields."""
 
     @property
     def label(self) -> str:

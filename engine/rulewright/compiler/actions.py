@@ -18,6 +18,8 @@ from rulewright.language.primitives import CAST, Assign, Block, Branch, Invoke, 
 from rulewright.language.problems import swapping
 
 from .checks.flow import Fact
+from .loading.deferred import steps_with
+from .loading.feature_nodes import acting_alike
 from .lowering import loops
 from .lowering.formulas import lower_test, without_dice
 from .scope import Context, InFeature, Scope
@@ -36,11 +38,14 @@ _NO_SIDE = ". A character who has no side is everyone's foe, so give each a side
 
 def compile_actions(context: Context) -> None:
     rules, arms = context.program.characters, {}
+    alike = acting_alike(context.program.tree, context.features)
     for name, node in context.features.items():
         if action := section(node, "action"):
             feature = rules.features[name]
             compiled = when_needed(context, seq_at(name.place, [action]), partial(_compiled, context, feature, action))
             feature.action = cast(Action, Later(partial(_part, compiled, 0)))
+            if name in alike and not any(steps_with("ask", action)):  # each one's questions are counted apart
+                feature.acts_like = alike[name]
             arms[feature.condition.name] = partial(_part, compiled, 1)
     about, actions = (variable(CAST), _SELF), variable("$actions")
     goes_on = [

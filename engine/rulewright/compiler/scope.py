@@ -16,6 +16,7 @@ from rulewright.compiler.program import Function, Program, Table
 from rulewright.language.expressions import evaluation
 from rulewright.language.expressions.evaluation import Expression, Tree, call, constant, variable
 from rulewright.language.expressions.parser import our_dice
+from rulewright.language.expressions.parser import Syntax
 from rulewright.language.fields import ANY, Field, Type
 from rulewright.language.nodes import Map, Node, Place, Report, Text, map_at, section
 from rulewright.language.primitives import CAST, Mark, Primitive, Routine
@@ -47,6 +48,8 @@ class Context:
         self.compiled_functions: dict[str, Function] = {}
         self.uses_of_inputs: dict[Expression, Counter[str]] = {}
         """How often each function's formula reads each name."""
+        self.parsed: dict[tuple[str, bool, int | None], Syntax] = {}
+        """By the text, whether it is a template, and where it ends. Features that are alike repeat theirs."""
         self.open_types: list[str] = []
         self.options_read: set[str] = set()
         self.keyed_tables: set[str] = set()

@@ -1,6 +1,6 @@
 """What a primitive means to a reader. Running and odds ignore it; the trace and the explanation are made from it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import Literal, NamedTuple
 
@@ -54,9 +54,14 @@ class Part:
 class Formula:
     """An expression as it was written, and as it was parsed."""
 
-    def __init__(self, source: str, root: Part) -> None:
+    def __init__(self, source: str, find_root: Callable[[], Part]) -> None:
         self.source = source
-        self.root = root
+        self._find_root = find_root
+
+    @cached_property
+    def root(self) -> Part:
+        """Most are never explained."""
+        return self._find_root()
 
     @cached_property
     def reads(self) -> tuple[str, ...]:

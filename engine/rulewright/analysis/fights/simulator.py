@@ -18,7 +18,7 @@ from .dice import stream
 from .fight import Day, Fight
 from .javascript import engine
 from .javascript.data import Untranslatable
-from .javascript.features import Features, features_in, merged
+from .javascript.features import Features, features_in
 from .javascript.players import Job, Players
 from .javascript.stages import Stage
 from .javascript.translation import Translation
@@ -142,7 +142,7 @@ class Simulator(ExitStack):
             self._translate(first, features, has_whole_dice=True)
         translation, _ = self._prepared[_key(first)] = self._prepared.pop(_key(first))  # which makes it the last used
         while True:
-            if (features := merged(translation.kinds.still_certain, features)) != translation.kinds.features:
+            if (features := features.merged(translation.kinds.still_certain)) != translation.kinds.features:
                 translation = self._translate(first, features, translation.has_whole_dice)
             stages = [
                 Stage(translation, e, day.carried, before) for e, before in zip(day.fights, day.before, strict=True)

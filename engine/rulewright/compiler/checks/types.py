@@ -41,7 +41,7 @@ def widened(known: Type) -> Type:
 
 
 def cannot_fit(given: Type, wanted: Type) -> bool:
-    if "any" in (given.kind, wanted.kind):
+    if "any" in (given.kind, wanted.kind) or (given is wanted and given.kind != "none"):
         return False
     if given.kind == "none":
         return not wanted.optional

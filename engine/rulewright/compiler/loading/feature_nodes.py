@@ -60,6 +60,27 @@ def lineage(features: Map, name: str) -> list[str]:
     return names
 
 
+def acting_alike(tree: Map, features: Map) -> dict[str, str]:
+    """For each feature that takes its action and its fields unchanged from another, the first to have them."""
+    aims = {
+        name: {str(each.get("in")).removeprefix("features.") for each in items(node, "changes")}
+        for name, node in features.items()
+    }
+    written, changed = section(tree, "features"), set().union(*aims.values())
+
+    def is_unchanged(name: str) -> bool:
+        own = section(written, name).keys()
+        if "like" not in own or own & {"action", "fields"} or name in changed:
+            return False
+        return aims[name].isdisjoint(lineage(features, name))
+
+    return {
+        str(name): next((each for each in lineage(features, name) if not is_unchanged(each)), "")
+        for name in features
+        if is_unchanged(name)
+    }
+
+
 def _laid(parent: Map, own: Map, name: str, report: Report) -> Map:
     whole = map_at(own.place, own)
     whole.damaged = own.damaged or parent.damaged

@@ -1,6 +1,7 @@
 """Turns a YAML value into a checked expression, whatever form it was written in."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 from rulewright.compiler.checks.types import cannot_fit, either
@@ -18,7 +19,9 @@ from rulewright.language.problems import Fault, listed, quoted, swapping
 from rulewright.language.values import Record, Value
 
 from . import captions
-from .translation import Translation
+from .translation import Translation, Typed
+
+Spans = list[tuple[int, int]]
 
 
 class Lowered(NamedTuple):
@@ -75,7 +78,7 @@ def without_dice(scope: Scope, node: Node, what: str, wanted: Type | None = None
 
 
 def _translate(scope: Scope, node: Text, wanted: Type, template: bool = False, end: int | None = None) -> Lowered:
-    limits = scope.program.limits
+    limits, parsed = scope.program.limits, scope.context.parsed
     if scope.context.observer:
         scope.context.observer.expression(scope, node, wanted, template)
     try:
@@ -83,7 +86,9 @@ def _translate(scope: Scope, node: Text, wanted: Type, template: bool = False, e
             syntax = Syntax("text", 0, len(node), str(node))
         else:
             in_file = bool(scope.program.sources)
-            syntax = parse_template(node, limits) if template else parse(node, limits, end, in_file)
+            if (key := (str(node), template, end)) not in parsed:
+                parsed[key] = parse_template(node, limits) if template else parse(node, limits, end, in_file)
+            syntax = parsed[key]
         scope.context.expression_parts += syntax.size
         if scope.context.expression_parts > limits.expression_parts:
             raise exceeded(limits, "expression_parts")
@@ -92,10 +97,11 @@ def _translate(scope: Scope, node: Text, wanted: Type, template: bool = False, e
         return Lowered(Expression(constant(None), node), ANY)
     translation = Translation(scope, node)
     tree, found = translation.of(syntax, wanted)
+    root = partial(_part, syntax, translation.parts, translation.shown, translation.choices)
     return Lowered(
         Expression(tree, node),
         found,
-        None if template else Formula(node[:end], _part(syntax, translation, {*translation.shown})),
+        None if template else Formula(node[:end], root),
         frozenset(translation.reads),
         frozenset(translation.modified),
         bool(translation.reads) or syntax.rolls,
@@ -103,10 +109,10 @@ def _translate(scope: Scope, node: Text, wanted: Type, template: bool = False, e
     )
 
 
-def _part(node: Syntax, translation: Translation, shown: set[tuple[int, int]]) -> Part:
-    typed = translation.parts.get((node.start, node.end, node.kind))
-    filled_in = typed is not None and node.span in (translation.choices if node.kind == "choice" else shown)
-    parts = tuple(_part(each, translation, shown) for each in node.parts)
+def _part(node: Syntax, translated: dict[tuple[int, int, str], Typed], shown: Spans, choices: Spans) -> Part:
+    typed = translated.get((node.start, node.end, node.kind))
+    filled_in = typed is not None and node.span in (choices if node.kind == "choice" else shown)
+    parts = tuple(_part(each, translated, shown, choices) for each in node.parts)
     return Part(node.kind, node.value, node.start, node.end, parts, typed[0] if typed else None, filled_in)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from rulewright.compiler.program import Use
-from rulewright.language.expressions.evaluation import Expression, Tree, call, constant
+from rulewright.language.expressions.evaluation import Expression, Tree, call, children, constant, size_of
 from rulewright.language.expressions.parser import Syntax
 from rulewright.language.fields import Type, conform
 from rulewright.language.limits import exceeded
@@ -56,10 +56,14 @@ def _count(translation: Translator, body: Expression, arguments: Mapping[str, Tr
     """Functions built on functions can double in size at each level."""
     context, limits = translation.scope.context, translation.scope.program.limits
     if (uses := context.uses_of_inputs.get(body)) is None:
-        uses = context.uses_of_inputs[body] = Counter(each.id for each in ast.walk(body.tree) if type(each) is ast.Name)
-    context.expression_parts += body.cost + sum(uses[name] * Expression(tree).cost for name, tree in arguments.items())
+        uses = context.uses_of_inputs[body] = Counter(_names_in(body.tree))
+    context.expression_parts += body.cost + sum(uses[name] * size_of(tree) for name, tree in arguments.items())
     if context.expression_parts > limits.expression_parts:
         context.report.fault(translation.text, exceeded(limits, "expression_parts"))
+
+
+def _names_in(tree: Tree) -> list[str]:
+    return [tree.id] if type(tree) is ast.Name else [name for each in children(tree) for name in _names_in(each)]
 
 
 def _substituted(tree: Any, arguments: Mapping[str, Tree], done: dict[ast.AST, Any]) -> Any:

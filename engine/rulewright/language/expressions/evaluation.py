@@ -87,7 +87,7 @@ def _survey(tree: Any, paths: set[Read]) -> int:
     return 1
 
 
-def _size(tree: Tree) -> int:
+def size_of(tree: Tree) -> int:
     return _survey(tree, set())
 
 
@@ -147,7 +147,7 @@ class Evaluator(SimpleEval):  # type: ignore[misc]
     def _each(self, tree: Any) -> Value:
         loop = tree.generators[0]
         source = sequence(self.value_of(loop.iter), "for")
-        budget().spend(len(source) * _size(tree) + len(self.names) // 8)
+        budget().spend(len(source) * size_of(tree) + len(self.names) // 8)
         outer, self.names = self.names, dict(self.names)
         try:
             found = []

@@ -1,7 +1,7 @@
 """Translates what a ruleset says of characters: their sheets, and the conditions and features that can come up."""
 
 import ast
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from functools import reduce
 from operator import or_
 from typing import TYPE_CHECKING, Any
@@ -18,7 +18,7 @@ from rulewright.language.problems import folded
 
 from .data import Numbering
 from .expressions import Code, Expressions, called
-from .features import Features
+from .features import Features, family_of
 from .inference import CHARACTER, NONE, Shape, either, record_of, shape_of_type
 from .triggers import TriggerFunction
 
@@ -34,7 +34,7 @@ class Kinds:
 
     def __init__(self, translation: "Translation", features: Features) -> None:
         self.translation, self.rules, self.features = translation, translation.rules, features
-        self.still_certain = dict(features)
+        self.still_certain = features
         """Without the fields that steps have turned out to set. If it differs, the translation is of no use."""
         self.numbers = Numbering[str]()
         self.reached: dict[str, Condition] = {}
@@ -47,29 +47,28 @@ class Kinds:
         """Each list of features that come in at one step."""
 
     def may_be_held(self, name: str) -> bool:
-        return name in self.features or not self.rules.conditions[name].is_feature
+        return name in self.features.held or not self.rules.conditions[name].is_feature
 
     def type_of(self, name: str) -> Type:
         return self._types.setdefault(name, Type("record", fields=self.rules.conditions[name].fields))
 
+    def fixed_in(self, name: str) -> Mapping[str, Shape]:
+        return self.features.fixed.get(family_of(self.rules, name), {})
+
     def shape_of(self, name: str) -> Shape:
         if name not in self._shapes:
-            shape, fixed = shape_of_type(self.type_of(name)), self.features.get(name)
+            shape, fixed = shape_of_type(self.type_of(name)), self.fixed_in(name)
             self._shapes[name] = record_of({**dict(shape.fields or ()), **fixed}) if fixed else shape
         return self._shapes[name]
 
     def stored(self, scope: Expressions, name: str, fields: Code) -> Code:
         """New fields for a condition or a feature."""
-        self._changed(
-            name, [key for key, shape in self.features.get(name, {}).items() if fields.shape.field(key) != shape]
-        )
+        self._changed(name, [key for key, shape in self.fixed_in(name).items() if fields.shape.field(key) != shape])
         return scope.conformed(fields, self.type_of(name))
 
     def _changed(self, name: str, fields: Collection[str]) -> None:
-        if name in self.still_certain:
-            self.still_certain[name] = {
-                key: each for key, each in self.still_certain[name].items() if key not in fields
-            }
+        if fields:
+            self.still_certain = self.still_certain.without(family_of(self.rules, name), fields)
 
     def reach(self, name: str) -> int:
         for each in (name, *self.rules.conditions[name].includes):

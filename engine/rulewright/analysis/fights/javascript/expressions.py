@@ -62,8 +62,11 @@ def called(function: str, arguments: Iterable[object], shape: Shape = ANY) -> Co
     return Code(f"{function}({','.join(map(str, arguments))})", shape)
 
 
+_BOOLEANS = {each: Code(str(each).lower(), shape_of_value(each), each) for each in (False, True)}
+
+
 def boolean(value: bool) -> Code:
-    return Code("true" if value else "false", shape_of_value(value), value)
+    return _BOOLEANS[value]
 
 
 def integer(text: str, *ends: int, most: int = 16 * LARGEST) -> Code:
@@ -113,6 +116,12 @@ class Expressions:
             return called("giveUp", [self.data.constant(reason.args[0])])
 
     def constant(self, value: Value) -> Code:
+        made = self.translation.constants
+        if id(value) not in made:  # its code keeps it alive
+            made[id(value)] = self._constant(value)
+        return made[id(value)]
+
+    def _constant(self, value: Value) -> Code:
         if type(value) is bool:
             return boolean(value)
         if type(value) is int:

@@ -9,6 +9,7 @@ from rulewright.characters.access import function_of
 from rulewright.language.dice.terms import Dice
 from rulewright.language.expressions.evaluation import Expression, children, constant
 from rulewright.language.fields import ANY as ANY_TYPE
+from rulewright.language.keys import KeyIndex
 from rulewright.language.primitives import (
     CAST,
     Ask,
@@ -30,6 +31,7 @@ from . import inference as shapes
 from .assembly import Line, assembled
 from .calls import name_of
 from .expressions import VARIABLE, Code, Expressions, called, integer
+from .features import family_of
 from .inference import ANY, LARGEST, NOTHING, Shape, either, list_of, shape_of_type, widened
 
 if TYPE_CHECKING:
@@ -175,22 +177,30 @@ class Function(Expressions):
                 return self._block(branch.arms[0 if test.value else 1])
             starts = [self.assuming(tree, holds) for holds in (True, False)]
             return self._arms({f"if({test}){{": branch.arms[0], "}else{": branch.arms[1]}, starts)
-        kinds, otherwise = self.translation.kinds, None if branch.missing else branch.arms[last]
+        otherwise = None if branch.missing else branch.arms[last]
         if is_by_feature := function_of(tree) is features.kind_at:
             who, position = map(self.of, children(tree)[1:])
-            cases = {kinds.numbers[name]: arm for name, arm in keys.words.items() if name and kinds.may_be_held(name)}
+            cases = self._cases_by_feature(keys)
             if self._is_sketching and len(cases) > 1:
                 cases, self._has_left_out = dict(list(cases.items())[:1]), True
             self._emit(f"switch({who}.held[{position}].kind.number){{")
         else:
             subject = self.of(tree)
             words = subject.shape.choices if subject.shape.kind == "text" and not subject.shape.optional else None
-            cases = {arm: arm for arm in range(last) if words is None or keys.keys[arm] in words}
+            cases = {f"case {arm}:": arm for arm in range(last) if words is None or keys.keys[arm] in words}
             self._emit(f"switch(armFor({self.data.constant(keys)},{subject})){{")
-        arms = {f"break;case {case}:": branch.arms[arm] for case, arm in cases.items()}
+        arms = {f"break;{case}": branch.arms[arm] for case, arm in cases.items()}
         arms["break;default:"] = (Refuse(branch.test),) if otherwise is None else otherwise
         arms = {text.removeprefix("break;" * (not at)): arm for at, (text, arm) in enumerate(arms.items())}
         return self._arms(arms, are_features=is_by_feature)
+
+    def _cases_by_feature(self, keys: KeyIndex) -> dict[str, int]:
+        """Only one of a family need even be compiled."""
+        kinds, rules = self.translation.kinds, self.translation.rules
+        families: dict[str, list[str]] = {}
+        for name in (name for name in keys.words if name and kinds.may_be_held(name)):
+            families.setdefault(family_of(rules, name) if self.routine is rules.act else name, []).append(name)
+        return {"".join(f"case {kinds.numbers[e]}:" for e in names): keys.words[names[0]] for names in families.values()}
 
     def _arms(self, arms: Mapping[str, Block], starts: Sequence[Known] = (), are_features: bool = False) -> bool:
         """Each by the text that opens it. The dearest is paid for."""

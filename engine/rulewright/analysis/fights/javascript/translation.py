@@ -33,6 +33,8 @@ class Translation:
         self.step_cost = math.ceil(limits.work / limits.steps)
         self.line_cost = math.ceil(_USUAL_LINE * limits.work / limits.narration_length)
         self.data, self.options, self.asks, self.scenes = Data(), Numbering[str](), Numbering[int](), Numbering[str]()
+        self.constants: dict[int, Code] = {}
+        """By the identity of the value."""
         self.kinds, self.sheets, self.functions = Kinds(self, features), Sheets(self), Functions(self)
         self._helpers, self._routines = Numbering[str](), Numbering[Routine]()
         self._translated: dict[Routine, str] = {}

@@ -20,7 +20,7 @@ class TriggerFunction(Function):
             translation.rules.conditions.get(trigger.condition or ""),
             translation.rules.events.get(trigger.event),
         )
-        fixed = translation.kinds.features.get(trigger.condition or "", {})
+        fixed = translation.kinds.fixed_in(trigger.condition or "")
         self.known |= {name: shape for name, shape in fixed.items() if name in trigger.inputs}
         self.parameters = [self.local("self"), "source", "fields", "given"]
         for name in (name for name in trigger.inputs if name != "self"):
