@@ -358,17 +358,17 @@ def _positions(scope: Expressions, who: Code, names: Code) -> Code:
 
 @_rule("own")
 def _own(scope: Expressions, who: Code, position: Code, name: Code) -> Code:
-    return Code(f"{who}.held[{position}].fields", scope.translation.kinds.shape_of(name.value))
+    return Code(f"{who}.features[{position}].fields", scope.translation.kinds.shape_of(name.value))
 
 
 @_rule("keep")
 def _keep(scope: Expressions, who: Code, position: Code, name: Code, fields: Code) -> Code:
-    return called("keep", [who, position, scope.translation.kinds.stored(scope, name.value, fields)])
+    return called("keep", [who, f"{who}.features[{position}]", scope.translation.kinds.stored(scope, name.value, fields)])
 
 
 @_rule("labelAt")
 def _label_at(scope: Expressions, who: Code, position: Code) -> Code:
-    return Code(f"{who}.held[{position}].own.label", TEXT)
+    return Code(f"{who}.features[{position}].own.label", TEXT)
 
 
 @_rule("stillActing")

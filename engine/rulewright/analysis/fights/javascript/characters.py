@@ -175,7 +175,7 @@ class Sheets:
     def store(self, scope: Expressions, who: Code, name: str, value: Code) -> Code:
         kinds = self.translation.kinds
         if name not in self.rules.sheet:
-            body = f"keep(who,who.held.indexOf(who.first[{kinds.numbers[name]}]),value)"
+            body = f"keep(who,who.first[{kinds.numbers[name]}],value)"
             value = kinds.stored(scope, name, value)
         else:
             number, value = self.fields[name], scope.conformed(value, self.rules.sheet[name].type)
@@ -215,7 +215,8 @@ class Sheets:
         )
 
     def _with_modifiers(self, name: str) -> str:
-        kinds, wanted, cases = self.translation.kinds, _unbounded(self.rules.sheet[name].type), {}
+        kinds, wanted = self.translation.kinds, _unbounded(self.rules.sheet[name].type)
+        cases: dict[str, dict[int, str]] = {"features": {}, "held": {}}
         for condition in (each for each in kinds.reached.values() if name in each.modifiers):
             scope, number = self._about_one(), kinds.numbers[condition.name]
             fields = Code("each.fields", kinds.shape_of(condition.name))
@@ -228,12 +229,14 @@ class Sheets:
                 added = scope.of(_added(variable("$value"), wanted, path, amount.tree))
                 lines.append(f"value={scope.local('$value')}={scope.conformed(added, wanted)};")
             counts = "" if condition.stacking == "stack" else f"if(each===v0.first[{number}])"
-            cases[number] = f"case {number}:{counts}{{{''.join(lines)}}}break;"
-        held = "||".join(f"v0.first[{number}]!==null" for number in cases) or "false"
-        start = 0 if any(self.rules.conditions[list(kinds.numbers)[each]].is_feature for each in cases) else "v0.fixed"
-        adding = f"const each=v0.held[i];switch(each.kind.number){{{''.join(cases.values())}}}"
-        adding = f"for(let i={start};i<v0.held.length;i++){{{adding}}}"
-        return f"let value={self.base_value(Code('v0'), name)};if(value!==null&&({held})){adding}return value"
+            where = "features" if condition.is_feature else "held"
+            cases[where][number] = f"case {number}:{counts}{{{''.join(lines)}}}break;"
+        adding = ""
+        for where, own in cases.items():
+            held = "||".join(f"v0.first[{number}]!==null" for number in own)
+            choice = f"const each=v0.{where}[i];switch(each.kind.number){{{''.join(own.values())}}}"
+            adding += f"if(value!==null&&({held}))for(let i=0;i<v0.{where}.length;i++){{{choice}}}" * bool(own)
+        return f"let value={self.base_value(Code('v0'), name)};{adding}return value"
 
     @property
     def are_entangled(self) -> bool:

@@ -16,7 +16,7 @@ _FLAGS = ("--invocation-count-for-turbofan=400000",)
 
 @cache
 def runtime() -> str:
-    files = ("values", "data", "functions", "dice", "characters", "conditions", "turns", "fights")
+    files = ("values", "data", "functions", "dice", "features", "characters", "conditions", "turns", "fights")
     return "".join((Path(__file__).parent / "runtime" / f"{name}.js").read_text("utf-8") for name in files)
 
 

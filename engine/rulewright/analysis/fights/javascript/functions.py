@@ -14,7 +14,7 @@ from .inference import Shape
 if TYPE_CHECKING:
     from .translation import Translation
 
-_CANNOT_FAIL = re.compile(r"v\d+(\.held\[v\d+\]\.fields\.p\d+)?|options\[\d+\]|k\d+")
+_CANNOT_FAIL = re.compile(r"v\d+(\.features\[v\d+\]\.fields\.p\d+)?|options\[\d+\]|k\d+")
 _WORTH_A_FUNCTION = 100
 
 

@@ -183,7 +183,7 @@ class Function(Expressions):
             cases = self._cases_by_feature(keys)
             if self._is_sketching and len(cases) > 1:
                 cases, self._has_left_out = dict(list(cases.items())[:1]), True
-            self._emit(f"switch({who}.held[{position}].kind.number){{")
+            self._emit(f"switch({who}.features[{position}].kind.number){{")
         else:
             subject = self.of(tree)
             words = subject.shape.choices if subject.shape.kind == "text" and not subject.shape.optional else None

@@ -37,22 +37,18 @@ class Character {
   arrives = 0;
   /** For the order. @type {Rational} */
   rolled = 0;
-  /** Never changed in place. @type {Instance[]} */
+  list = NO_FEATURES;
+  features = NO_FEATURES.all;
+  /** Their conditions. Never changed in place. @type {Instance[]} */
   held = [];
   /** By kind, the oldest instance. @type {(Instance | null)[]} */
   first = DATA.kinds.map(() => null);
-  /** How many of those are features, which come first and never end; and the events that these listen for. */
-  fixed = 0;
-  fixedHears = 0;
+  /** The events that their conditions listen for, and end on. */
   hears = 0;
   endsAt = 0;
   timed = 0;
   /** How many instances, on anyone, have them for a source. */
   sourceOf = 0;
-  /** Their features stay as they are, so where some stand is found once: by group, and by what `act` is given. */
-  /** @type {number[][]} */
-  groups = [];
-  actions = new Map();
   stale = false;
   touched = false;
   out = false;

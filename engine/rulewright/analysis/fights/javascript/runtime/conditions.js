@@ -1,4 +1,4 @@
-// Conditions, features and events: the counterpart of characters/conditions.py, effects.py, features.py and jobs.py.
+// Conditions and events: the counterpart of characters/conditions.py, effects.py and jobs.py.
 // What is a list of jobs there is ordinary calls here, made in the same order.
 
 const [TURN_START, TURN_END, ROUND_END, DAY_START, WENT_OUT, APPLIED, ENDED, COMBAT_END] = [0, 1, 2, 3, 4, 5, 6, 7];
@@ -59,43 +59,43 @@ function positionIn(held, { kind, number }) {
   return at;
 }
 
-/** @param {Character} who @param {Instance[]} held @param {number} same how many at the start are as they were */
-function setHeld(who, held, same = 0) {
+/** @param {Character} who @param {Instance[]} held */
+function setHeld(who, held) {
   const first = who.first;
-  for (let at = same; at < who.held.length; at++) {
+  for (let at = 0; at < who.held.length; at++) {
     const each = who.held[at];
     first[each.kind.number] = null;
     if (each.source) each.source.sourceOf--;
     if (each.place !== null) placed--;
   }
-  if (!same) who.fixed = who.fixedHears = 0;
   who.held = held;
-  who.hears = who.fixedHears;
-  who.endsAt = who.timed = 0;
-  for (let at = same; at < held.length; at++) {
+  who.hears = who.endsAt = who.timed = 0;
+  for (let at = 0; at < held.length; at++) {
     const each = held[at];
     first[each.kind.number] ??= each;
     who.hears |= each.kind.hears;
     who.endsAt |= each.kind.endsAt;
-    if (each.number < 0) who.fixed++, (who.fixedHears = who.hears);
     if (each.rounds) who.timed++;
     if (each.source) each.source.sourceOf++;
     if (each.place !== null) placed++;
   }
-  work -= 8 * held.length;
+  work -= 8 * (held.length + who.features.length);
   touch(who);
 }
 
+/** @param {Character} who */
+const allHeldBy = (who) => [...who.features, ...who.held];
+
 /** @param {Character} who @param {Kind} kind */
 function stacks(who, kind) {
+  const held = kind.isFeature ? who.features : who.held;
   let found = 0;
-  for (let at = 0; who.first[kind.number] && at < who.held.length; at++) if (who.held[at].kind === kind) found++;
+  for (let at = 0; who.first[kind.number] && at < held.length; at++) if (held[at].kind === kind) found++;
   return found;
 }
 
-/** @param {Character} who @param {number} position @param {Fields} fields */
-function keep(who, position, fields) {
-  const instance = who.held[position];
+/** @param {Character} who @param {Instance} instance @param {Fields} fields */
+function keep(who, instance, fields) {
   const { own, fields: old, kind } = instance;
   if (fields === old) return;
   for (let at = 0; own && at < kind.refills.length; at++) spend(who, own.resource + at, old[kind.refills[at]], fields[kind.refills[at]]);
@@ -107,7 +107,7 @@ function keep(who, position, fields) {
 /** @param {Instance[]} held */
 function nextNumber(held) {
   let most = 0;
-  for (let at = held.length - 1; at >= 0 && held[at].number > 0; at--) most = Math.max(most, held[at].number);
+  for (let at = 0; at < held.length; at++) if (held[at].number > most) most = held[at].number;
   return most + 1;
 }
 
@@ -116,14 +116,17 @@ function firstOf(held, kind, included) {
   for (let at = 0; at < held.length; at++) if (held[at].kind === kind && (held[at].included || !included)) return held[at];
 }
 
-/** @param {Instance[]} wanted @param {Instance[]} before @param {number} fixed */
-function withIncludes(wanted, before, fixed) {
-  let at = fixed;
+/** @type {(one: Instance, other: Instance) => number} */
+const byAge = (one, other) => one.number - other.number;
+
+/** @param {Instance[]} wanted @param {Instance[]} before */
+function withIncludes(wanted, before) {
+  let at = 0;
   while (at < wanted.length && !wanted[at].included && !wanted[at].kind.includes.length) at++;
   if (at === wanted.length) return wanted;
   const held = firstItems(wanted, at);
   for (; at < wanted.length; at++) if (!wanted[at].included) held.push(wanted[at]);
-  for (let own = fixed, all = held.length; own < all; own++) {
+  for (let own = 0, all = held.length; own < all; own++) {
     for (let { includes } = held[own].kind, next = 0; next < includes.length; next++) {
       const kind = KINDS[includes[next]];
       const stacking = kind.stacking === "stack";
@@ -134,34 +137,31 @@ function withIncludes(wanted, before, fixed) {
       held.push(part);
     }
   }
-  for (at = fixed + 1; at < held.length; at++) if (held[at - 1].number > held[at].number) return sortedIn(held, (one, other) => one.number - other.number);
-  return held;
+  return sortedIn(held, byAge);
 }
 
 /** Every change to which conditions a character has. @param {Character} who @param {Instance[]} wanted @param {Fields} ending */
 function hold(who, wanted, ending) {
   const before = who.held;
-  const after = withIncludes(wanted, before, who.fixed);
+  const after = withIncludes(wanted, before);
   const wasIn = RULES.watchesOut && !isOut(who);
-  setHeld(who, after, who.fixed);
+  setHeld(who, after);
   const wentOut = wasIn && isOut(who);
   let ended = false;
-  for (let at = who.fixed; at < before.length; at++) {
-    if (before[at] === after[at] || positionIn(after, before[at]) >= 0) continue;
+  for (let at = 0; at < before.length; at++) {
+    if (positionIn(after, before[at]) >= 0) continue;
     ended = true;
     fire(who, ENDED, before[at], ending);
   }
-  for (let at = who.fixed; at < after.length; at++) {
-    if (before[at] !== after[at] && positionIn(before, after[at]) < 0) fire(who, APPLIED, after[at], NO_FIELDS);
-  }
+  for (let at = 0; at < after.length; at++) if (positionIn(before, after[at]) < 0) fire(who, APPLIED, after[at], NO_FIELDS);
   if (ended && RULES.sustains) release(who);
   if (wentOut) goingOut(who);
 }
 
 /** @param {Character} who @param {(instance: Instance) => boolean} goes */
-function without({ held, fixed }, goes) {
-  const left = firstItems(held, fixed);
-  for (let at = fixed; at < held.length; at++) if (!goes(held[at])) left.push(held[at]);
+function without({ held }, goes) {
+  const left = [];
+  for (let at = 0; at < held.length; at++) if (!goes(held[at])) left.push(held[at]);
   return left;
 }
 
@@ -176,7 +176,7 @@ function endAll(ends) {
   const found = [];
   for (let seat = 0; seat < cast.length; seat++) {
     const who = cast[seat];
-    let at = who.fixed;
+    let at = 0;
     while (at < who.held.length && !ends(who.held[at])) at++;
     if (at < who.held.length) found.push({ who, ending: who.held.filter(ends) });
   }
@@ -206,6 +206,13 @@ function afterChange(...changed) {
   for (const who of fallen) if (who) goingOut(who);
 }
 
+/** The same instance as it is now, if it has not ended. @param {Character} who @param {Instance} instance */
+function current({ held }, instance) {
+  if (instance.kind.isFeature) return instance;
+  const at = positionIn(held, instance);
+  return at < 0 ? null : held[at];
+}
+
 /** Runs a trigger, if there is one. @param {Character} who @param {number} event @param {Instance | null} instance @param {Fields} given */
 function fire(who, event, instance, given) {
   const trigger = (instance ? OWN_TRIGGERS[instance.kind.number] : TRIGGERS)[event];
@@ -213,10 +220,9 @@ function fire(who, event, instance, given) {
   const hand = inHand;
   depth++;
   if (!instance) trigger(who, null, NO_FIELDS, given);
-  else if (event === ENDED) fireOwn(who, trigger, instance, given);
   else {
-    const at = positionIn(who.held, instance);
-    if (at >= 0) fireOwn(who, trigger, who.held[at], given);
+    const now = event === ENDED ? instance : current(who, instance);
+    if (now) fireOwn(who, trigger, now, given);
   }
   depth--;
   inHand = hand;
@@ -228,26 +234,24 @@ function fireOwn(who, trigger, instance, given) {
   startCause((instance.kind.offersSource && source) || who);
   const after = trigger(who, source, fields, given);
   endCauses(causes.length - 1);
-  const at = after === fields ? -1 : positionIn(who.held, instance);
-  if (at < 0) return;
-  const now = who.held[at].fields;
-  let changed = now;
+  const now = after === fields ? null : current(who, instance);
+  if (!now) return;
+  let changed = now.fields;
   for (const slot in after) if (after[slot] !== fields[slot] && !identical(after[slot], fields[slot])) changed = { ...changed, [slot]: after[slot] };
-  if (changed === now) return;
+  if (changed === now.fields) return;
   const wasIn = RULES.watchesOut && !isOut(who);
-  keep(who, at, changed);
+  keep(who, now, changed);
   if (wasIn && isOut(who)) goingOut(who);
 }
 
 /** @param {Character} who @param {number} event @param {Fields} given */
 function raise(who, event, given) {
-  const held = who.held;
-  const mayEnd = who.endsAt & (1 << event);
-  if (who.hears & (1 << event)) {
-    for (let at = who.fixedHears & (1 << event) ? 0 : who.fixed; at < held.length; at++) if (held[at].kind.hears & (1 << event)) fire(who, event, held[at], given);
-  }
+  const { list, held, hears, endsAt } = who;
+  const features = list.hears & (1 << event) ? (list.listeners[event] ?? list.findListeners(event)) : NO_ITEMS;
+  for (let at = 0; at < features.length; at++) fire(who, event, features[at], given);
+  for (let at = 0; hears & (1 << event) && at < held.length; at++) fire(who, event, held[at], given);
   if (TRIGGERS[event]) fire(who, event, null, given);
-  if (mayEnd) end(who, held.filter((each) => each.kind.endsOn.includes(event)));
+  if (endsAt & (1 << event)) end(who, held.filter((each) => each.kind.endsOn.includes(event)));
 }
 
 /** One character or a list. None is no one, and nor is someone who has left. @param {Value} who @returns {Character[]} */
@@ -309,28 +313,4 @@ function emittingToAll(event, given) {
 }
 
 /** @param {Character} who */
-const conditionsOf = (who) => sorted(unique(who.held.filter((one) => !one.kind.isFeature).map((one) => one.kind.name)));
-
-/** @param {Character} who @param {(instance: Instance) => unknown} test */
-const positionsWhere = (who, test) => who.held.flatMap((one, at) => (one.number < 0 && test(one) ? [at] : []));
-/** @type {number[]} */
-const NO_POSITIONS = [];
-
-/** @param {Character | null} who @param {number} group @param {string[]} kinds */
-const positions = (who, group, kinds) => (who ? (who.groups[group] ?? findGroup(who, group, kinds)) : NO_POSITIONS);
-
-/** @param {Character} who @param {number} group @param {string[]} kinds */
-const findGroup = (who, group, kinds) => (who.groups[group] = kinds.flatMap((name) => positionsWhere(who, (one) => one.kind.name === name)));
-
-/** @param {Character} who @param {string[] | null} only */
-const actionsOf = (who, only) => who.actions.get(only?.length === 1 ? only[0] : only) ?? findActions(who, only);
-
-/** @param {Character} who @param {string[] | null} only */
-function findActions(who, only) {
-  /** @param {string} name */
-  const called = (name) => positionsWhere(who, ({ kind, own }) => kind.action && (kind.action === name || own?.called === name));
-  const found = only ? only.map(folded).flatMap(called) : positionsWhere(who, (one) => one.kind.action);
-  if (who.actions.size > 1000) who.actions.clear();
-  who.actions.set(only?.length === 1 ? only[0] : only, found);
-  return found;
-}
+const conditionsOf = (who) => sorted(unique(who.held.map((one) => one.kind.name)));

@@ -6,6 +6,7 @@
  * @property {number} side
  * @property {number} arrives
  * @property {Value[]} sheet
+ * @property {FeatureList} list
  * @property {Instance[]} held
  * @property {[number, string | number][]} resources each an instance's position and a slot, or -1 and a field's number
  * @property {number[]} [amounts] of their resources, as they come afresh
@@ -90,8 +91,11 @@ const roundEnds = (who) => raise(who, ROUND_END, NO_FIELDS);
 /** @param {Character} who */
 const rollFor = (who) => run(initiative, who, false);
 
+/** @param {Character} who @param {number} event */
+const awaits = (who, event) => TRIGGERS[event] || (who.list.hears | who.hears | who.endsAt) & (1 << event);
+
 /** Whether an end of their turn can have anything to do. @param {Character} who @param {number} event */
-const isStirredBy = (who, event) => who.timed || who.sourceOf || placed || (event >= 0 && (TRIGGERS[event] || (who.hears | who.endsAt) & (1 << event)));
+const isStirredBy = (who, event) => who.timed || who.sourceOf || placed || (event >= 0 && awaits(who, event));
 
 /** What is left of a turn that has started. @param {Character} who @param {boolean} hasActed */
 function finishTurn(who, hasActed) {
@@ -129,7 +133,7 @@ function playRounds(stage) {
       if (placed || someArrive) run(() => roundStarts(number), cast[0], false);
       takeTurns(cast, 0);
     }
-    if (sidesStanding > 1) for (const who of cast) if (TRIGGERS[ROUND_END] || (who.hears | who.endsAt) & (1 << ROUND_END)) run(roundEnds, who, false);
+    if (sidesStanding > 1) for (const who of cast) if (awaits(who, ROUND_END)) run(roundEnds, who, false);
     if (sidesStanding > 1 && RULES.day && (number - dayBegan) % RULES.day === 0) {
       run(() => emittingToAll(DAY_START, NO_FIELDS), cast[0], false);
     }
@@ -139,7 +143,7 @@ function playRounds(stage) {
 
 /** @type {(entrant: Entrant) => number[]} */
 const resourcesOf = ({ who, resources }) =>
-  resources.map(([position, slot]) => amountOf(position < 0 ? sheetOf(who)[+slot] : who.held[position].fields[slot]));
+  resources.map(([position, slot]) => amountOf(position < 0 ? sheetOf(who)[+slot] : who.features[position].fields[slot]));
 
 /** Sets these characters in order, ready to be tallied.
  * @param {Stage} stage @param {Entrant[]} entrants @param {Tally} into @param {boolean} afresh */
@@ -148,7 +152,7 @@ function seat(stage, entrants, into, afresh) {
   options = stage.options;
   for (const one of stage.sides) one.standing = 0;
   sidesStanding = 0;
-  for (const { who, side, carried, arrives, sheet, held } of entrants) {
+  for (const { who, side, carried, arrives, sheet, list, held } of entrants) {
     who.present = true;
     who.side = stage.sides[side];
     who.stands = who.fell = false;
@@ -156,9 +160,8 @@ function seat(stage, entrants, into, afresh) {
     if (carried && !afresh) continue;
     who.arrives = arrives;
     setSheet(who, sheet);
-    if (held === who.held && !who.timed) continue;
-    const same = held[0] === who.held[0] ? who.fixed : 0;
-    setHeld(who, held.length > same && held.some((one) => one.rounds) ? held.map((one) => (one.rounds ? one.copy() : one)) : held, same);
+    setFeatures(who, list);
+    if (held !== who.held || who.timed) setHeld(who, held.length ? held.map((one) => (one.rounds ? one.copy() : one)) : held);
   }
   setOrder(entrants.map((entrant) => entrant.who));
   work = LIMITS.work;
@@ -236,9 +239,12 @@ function stageFrom(sent) {
   const stage = decode(sent);
   stage.sides = stage.sides.map((/** @type {string | null} */ name) => new Side(name));
   for (const entrant of stage.entrants) {
-    entrant.held = entrant.held.map((/** @type {Value} */ one) =>
+    /** @type {Instance[]} */
+    const all = entrant.held.map((/** @type {Value} */ one) =>
       Object.assign(new Instance(KINDS[one.kind], one.number, one.fields), one, { kind: KINDS[one.kind], sustainedBy: KINDS[one.sustainedBy] ?? null, isOriginal: true }),
     );
+    entrant.list = new FeatureList(all.filter((one) => one.kind.isFeature));
+    entrant.held = all.filter((one) => !one.kind.isFeature);
   }
   return stage;
 }
@@ -247,7 +253,7 @@ function stageFrom(sent) {
 let stagesInHand = [];
 
 function dismissAll() {
-  for (const who of known.values()) if (who.present) setHeld(who, []), (who.present = false);
+  for (const who of known.values()) if (who.present) dismiss(who);
 }
 
 /** @param {number[]} seedWords @param {number} first @param {number} stop
@@ -280,13 +286,12 @@ function respond(text) {
   const request = JSON.parse(text);
   if (request.stages) {
     dismissAll();
-    for (const who of known.values()) who.actions.clear(), (who.groups = []);
     stagesInHand = request.stages.map(stageFrom);
   }
   effort = 0;
   const played = playRange(request.seed, request.first, request.stop);
   /** @param {Instance} one */
   const sent = (one) => ({ ...one, kind: one.kind.number, sustainedBy: one.sustainedBy?.number ?? null });
-  const last = request.sheets ? cast.map((who) => ({ who, sheet: sheetOf(who), held: who.held.map(sent) })) : null;
+  const last = request.sheets ? cast.map((who) => ({ who, sheet: sheetOf(who), held: allHeldBy(who).map(sent) })) : null;
   return JSON.stringify(encode({ ...played, effort, last }));
 }

@@ -57,7 +57,7 @@ function countDown(timers, atStart) {
   for (const { bearer, instances } of timers) {
     /** @type {Instance[]} */
     const ending = [];
-    for (let at = bearer.fixed; at < bearer.held.length; at++) {
+    for (let at = 0; at < bearer.held.length; at++) {
       const each = bearer.held[at];
       if (!each.begun || !each.rounds || each.kind.expiresAtStart !== atStart || positionIn(instances, each) < 0) continue;
       each.begun = false;
@@ -78,13 +78,13 @@ function wholeTurn(timers) {
 
 /** The same as `timersOf` finds, with no list made. @param {Character} who @param {(instance: Instance) => void} visit */
 function forTimersOf(who, visit) {
-  for (let at = who.fixed; who.timed && at < who.held.length; at++) {
+  for (let at = 0; who.timed && at < who.held.length; at++) {
     const each = who.held[at];
     if (each.rounds && each.place === null && !(each.source && each.kind.onSource)) visit(each);
   }
   for (let seat = 0, left = RULES.countsOnSources ? who.sourceOf : 0; left && seat < cast.length; seat++) {
-    const { held, fixed } = cast[seat];
-    for (let at = fixed; at < held.length; at++) {
+    const { held } = cast[seat];
+    for (let at = 0; at < held.length; at++) {
       if (held[at].source !== who) continue;
       left--;
       if (held[at].rounds && held[at].kind.onSource) visit(held[at]);
@@ -150,6 +150,13 @@ function forgetting(value, who) {
   return Object.fromEntries(Object.keys(value).map((slot) => [slot, forgetting(value[slot], who)]));
 }
 
+/** @param {Character} who */
+function dismiss(who) {
+  setFeatures(who, NO_FEATURES);
+  setHeld(who, []);
+  who.present = false;
+}
+
 /** Between rounds, takes someone out of the cast, and out of all that names them. @param {Character} who */
 function leave(who) {
   /** @param {Instance} instance */
@@ -170,8 +177,7 @@ function leave(who) {
   endAll((each) => concerns(each) && needs(each));
   const place = cast[cast.indexOf(who) - 1] ?? "";
   setOrder(cast.filter((each) => each !== who));
-  setHeld(who, []);
-  who.present = false;
+  dismiss(who);
   for (const bearer of cast) {
     if (names(sheetOf(bearer))) setSheet(bearer, sheetOf(bearer).map((value) => forgetting(value, who)));
     const freed = (/** @type {Instance} */ old) => {
@@ -181,7 +187,9 @@ function leave(who) {
       each.fields = forgetting(each.fields, who);
       return each;
     };
-    if (bearer.held.some(concerns)) setHeld(bearer, bearer.held.filter((each) => !(concerns(each) && needs(each))).map(freed));
+    const left = (/** @type {Instance[]} */ held) => held.filter((each) => !(concerns(each) && needs(each))).map(freed);
+    if (bearer.features.some(concerns)) setFeatures(bearer, new FeatureList(left(bearer.features)));
+    if (bearer.held.some(concerns)) setHeld(bearer, left(bearer.held));
     touch(bearer);
   }
 }
@@ -257,7 +265,7 @@ function oneRound(inTurn) {
  * @param {number} rounds @param {boolean} inTurn */
 function wait(rounds, inTurn) {
   while (rounds > 0) {
-    const before = cast.map((who) => ({ who, sheet: sheetOf(who), held: who.held.map((each) => each.copy()) }));
+    const before = cast.map((who) => ({ who, sheet: sheetOf(who), held: allHeldBy(who).map((each) => each.copy()) }));
     const [noise, turnWas] = [diceRolled + questionsAsked, clock.turn];
     if ((work -= 100 * cast.length) < 0) overLimit();
     oneRound(inTurn);
@@ -266,8 +274,8 @@ function wait(rounds, inTurn) {
     if (RULES.day) skipped = Math.min(skipped, intoDay ? RULES.day - intoDay - 1 : 0);
     const running = [];
     for (const { who, sheet, held } of skipped > 0 ? before : []) {
-      if (who.held.length !== held.length || !identical(sheet, sheetOf(who))) skipped = 0;
-      for (const [at, now] of skipped > 0 ? who.held.entries() : []) {
+      if (allHeldBy(who).length !== held.length || !identical(sheet, sheetOf(who))) skipped = 0;
+      for (const [at, now] of skipped > 0 ? allHeldBy(who).entries() : []) {
         if (now.rounds && now.rounds === held[at].rounds - 1) running.push(now), held[at].rounds--;
         if (!haveSameParts(now.copy(), held[at], identical)) skipped = 0;
       }
