@@ -8,7 +8,7 @@ from typing import Any, cast
 from rulewright.characters import features, jobs, roster
 from rulewright.characters.state import POSITION, Action, Feature, Need
 from rulewright.language.expressions.evaluation import Expression, Tree, call, constant, variable
-from rulewright.language.expressions.functions import fill
+from rulewright.language.expressions.functions import FUNCTIONS, fill
 from rulewright.language.expressions.operators import item_of, slice_of
 from rulewright.language.fields import BOOLEAN, CHARACTER, INTEGER, Field, Type
 from rulewright.language.keys import KeyIndex
@@ -171,7 +171,7 @@ class _Compiler:
                 scope.emit(_set("targets", _ALLOWED))
                 scope.flow.set("targets", Fact(_CHARACTERS, "input"))
                 preferred = _among(as_characters(scope, self.node["aim"], "aim"), _ALLOWED)
-            at_most = ast.IfExp(loops.below(constant(0), most).tree, most, constant(0))
+            at_most = call(FUNCTIONS["max"].calculate, constant(0), most)
             scope.emit(Assign("$chosen", Expression(call(slice_of, preferred, _NONE, at_most), self.node.get("aim"))))
         return tuple(block)
 

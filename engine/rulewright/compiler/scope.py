@@ -15,8 +15,7 @@ from rulewright.compiler.loading.text_files import is_table_file
 from rulewright.compiler.program import Function, Program, Table
 from rulewright.language.expressions import evaluation
 from rulewright.language.expressions.evaluation import Expression, Tree, call, constant, variable
-from rulewright.language.expressions.parser import our_dice
-from rulewright.language.expressions.parser import Syntax
+from rulewright.language.expressions.parser import Syntax, our_dice
 from rulewright.language.fields import ANY, Field, Type
 from rulewright.language.nodes import Map, Node, Place, Report, Text, map_at, section
 from rulewright.language.primitives import CAST, Mark, Primitive, Routine

@@ -17,7 +17,7 @@ from . import comprehensions
 from . import inference as shapes
 from .data import Untranslatable
 from .engine import runtime
-from .expressions import Code, Expressions, boolean, called, integer, is_small, joined, whole
+from .expressions import VARIABLE, Code, Expressions, boolean, called, integer, is_small, joined, whole
 from .inference import ANY, BOOLEAN, CHARACTER, COUNT, DICE, INTEGER, NONE, NUMBER, TEXT, Shape, either, list_of
 
 Rule = Callable[..., Code | None]
@@ -321,7 +321,11 @@ def _applying(scope: Expressions, name: Code, who: Code, rounds: Code, given: Co
 
 @_rule("removing")
 def _removing(scope: Expressions, name: Code, who: Code, by: Code) -> Code:
-    return called("removing", [scope.translation.kinds.named(name), who, _source(scope, by)])
+    kinds = scope.translation.kinds
+    removing = called("removing", [kinds.named(name), who, _source(scope, by)])
+    if who.shape == CHARACTER and VARIABLE.fullmatch(who.text) and name.is_constant and by.shape == NONE:
+        return Code(f"({who}.present&&{who}.first[{kinds.numbers[name.value]}]&&{removing})")  # most remove nothing
+    return removing
 
 
 def _source(scope: Expressions, by: Code) -> Code:
@@ -363,7 +367,9 @@ def _own(scope: Expressions, who: Code, position: Code, name: Code) -> Code:
 
 @_rule("keep")
 def _keep(scope: Expressions, who: Code, position: Code, name: Code, fields: Code) -> Code:
-    return called("keep", [who, f"{who}.features[{position}]", scope.translation.kinds.stored(scope, name.value, fields)])
+    return called(
+        "keep", [who, f"{who}.features[{position}]", scope.translation.kinds.stored(scope, name.value, fields)]
+    )
 
 
 @_rule("labelAt")

@@ -83,13 +83,22 @@ def _sum(scope: Expressions, tree: Tree, *others: Tree) -> Code | None:
     return each.function("a=0", f"a=add(a,number({item}))", INTEGER if is_whole else Shape("number"))
 
 
+def _count(scope: Expressions, tree: Tree, value: Tree) -> Code | None:
+    if not isinstance(tree, ast.ListComp) or not isinstance(value, ast.Constant):
+        return None
+    each = _each(scope, tree, ast.Compare(tree.elt, [ast.Eq()], [value]))
+    return each.function("a=0", f"if({each.values[0]})a++", COUNT)
+
+
+def _as_number(measure: Code) -> Code:
+    return measure if measure.shape.is_whole else called("number", [measure])
+
+
 def _by_measure(sign: str) -> Callable[..., Code]:
     def rule(scope: Expressions, tree: Any) -> Code:
         measure, item = (each := _each(scope, tree, *tree.elt.args)).values
-        found, better = (
-            (measure, f"m{sign}best") if measure.shape.is_whole else (f"number({measure})", f"compare(m,best){sign}0")
-        )
-        step = f"const m={found};if(!i||{better}){{best=m;a={item}}}"
+        better = f"m{sign}best" if measure.shape.is_whole else f"compare(m,best){sign}0"
+        step = f"const m={_as_number(measure)};if(!i||{better}){{best=m;a={item}}}"
         return each.function("best=0,a=null", step, either(item.shape, NONE))
 
     return rule
@@ -97,7 +106,7 @@ def _by_measure(sign: str) -> Callable[..., Code]:
 
 def _sorted_by(scope: Expressions, tree: Any) -> Code:
     measure, item = (each := _each(scope, tree, *tree.elt.args)).values
-    step = f"measures.push(number({measure}));a.push({item})"
+    step = f"measures.push({_as_number(measure)});a.push({item})"
     return each.function("a=[],measures=[]", step, list_of(item.shape), end="sortedBy(measures,a)")
 
 
@@ -105,6 +114,7 @@ RULES: dict[str, Callable[..., Code | None]] = {
     "len": _gathered("a=0", "a++", COUNT),
     "any": _gathered("a=false", "if({})return true", BOOLEAN),
     "all": _gathered("a=true", "if(!{})return false", BOOLEAN),
+    "count": _count,
     "sum": _sum,
     "sliceOf": _first_of,
     "lowestBy": _by_measure("<"),

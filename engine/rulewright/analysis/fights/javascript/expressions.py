@@ -234,6 +234,9 @@ class Expressions:
         return called(_ARITHMETIC[sign], [left, right], shape)
 
     def _comparison(self, tree: ast.Compare) -> Code:
+        match tree:  # as most costs are tested
+            case ast.Compare(ast.IfExp(test, ast.Constant(1), ast.Constant(0)), [ast.Gt()], [ast.Constant(0)]):
+                return self._unary(ast.UnaryOp(ast.Not(), ast.UnaryOp(ast.Not(), test)))
         left, parts = self.of(tree.left), []
         for at, (sign, each) in enumerate(zip(tree.ops, tree.comparators, strict=True), 1):
             right = self.of(each)

@@ -200,7 +200,9 @@ class Function(Expressions):
         families: dict[str, list[str]] = {}
         for name in (name for name in keys.words if name and kinds.may_be_held(name)):
             families.setdefault(family_of(rules, name) if self.routine is rules.act else name, []).append(name)
-        return {"".join(f"case {kinds.numbers[e]}:" for e in names): keys.words[names[0]] for names in families.values()}
+        return {
+            "".join(f"case {kinds.numbers[e]}:" for e in names): keys.words[names[0]] for names in families.values()
+        }
 
     def _arms(self, arms: Mapping[str, Block], starts: Sequence[Known] = (), are_features: bool = False) -> bool:
         """Each by the text that opens it. The dearest is paid for."""

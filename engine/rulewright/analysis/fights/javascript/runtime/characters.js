@@ -71,7 +71,8 @@ class Character {
 const known = new Map();
 /** In turn order. Never changed in place. @type {Character[]} */
 let cast = [];
-/** Goes up whenever the order changes, or who is out or defeated. */
+/** They go up whenever the order changes, or who is out; and the second also with who is defeated. */
+let presenceVersion = 0;
 let rosterVersion = 0;
 /** @type {Character[]} */
 let present = [];
@@ -93,6 +94,7 @@ function characterCalled(name) {
 /** @param {Character[]} order */
 function setOrder(order) {
   cast = order;
+  presenceVersion++;
   rosterVersion++;
 }
 
@@ -107,6 +109,7 @@ function touch(who) {
 function refresh(who) {
   const out = who.arrives > 0 || outWhen(who);
   const defeated = out || defeatedWhen(who);
+  if (out !== who.out) presenceVersion++;
   if (out !== who.out || defeated !== who.defeated) rosterVersion++;
   who.out = out;
   who.defeated = defeated;
@@ -128,16 +131,17 @@ function isDefeated(who) {
   return isOut(who) || (RULES.entangled ? defeatedWhen(who) : who.defeated);
 }
 
-/** The number under which lists of characters may be remembered. */
-function currentRoster() {
+/** Brings up to date the numbers under which lists of characters are remembered. */
+function refreshRoster() {
   work -= 8 * cast.length;
   for (let at = 0; anyStale && !RULES.entangled && at < touched.length; at++) if (touched[at].stale) refresh(touched[at]);
   anyStale = false;
-  return RULES.entangled ? ++rosterVersion : rosterVersion;
+  if (RULES.entangled) presenceVersion++, rosterVersion++;
 }
 
 function everyone() {
-  if (presentAsOf !== (presentAsOf = currentRoster())) present = thoseIn(null, null);
+  refreshRoster();
+  if (presentAsOf !== (presentAsOf = presenceVersion)) present = thoseIn(null, null);
   return present;
 }
 
@@ -150,7 +154,8 @@ function thoseIn(side, but) {
 
 /** @param {Character} who */
 function foes({ side }) {
-  if (side.foesAsOf !== (side.foesAsOf = currentRoster())) side.foes = others(side);
+  refreshRoster();
+  if (side.foesAsOf !== (side.foesAsOf = rosterVersion)) side.foes = others(side);
   return side.foes;
 }
 
@@ -163,7 +168,8 @@ function others(side) {
 
 /** @param {Character} who */
 function allies(who) {
-  if (who.alliesAsOf !== (who.alliesAsOf = currentRoster())) who.allies = thoseIn(who.side, who);
+  refreshRoster();
+  if (who.alliesAsOf !== (who.alliesAsOf = presenceVersion)) who.allies = thoseIn(who.side, who);
   return who.allies;
 }
 

@@ -151,9 +151,11 @@ function hold(who, wanted, ending) {
   for (let at = 0; at < before.length; at++) {
     if (positionIn(after, before[at]) >= 0) continue;
     ended = true;
-    fire(who, ENDED, before[at], ending);
+    if (before[at].kind.hears & (1 << ENDED)) fire(who, ENDED, before[at], ending);
   }
-  for (let at = 0; at < after.length; at++) if (positionIn(before, after[at]) < 0) fire(who, APPLIED, after[at], NO_FIELDS);
+  for (let at = 0; at < after.length; at++) {
+    if (after[at].kind.hears & (1 << APPLIED) && positionIn(before, after[at]) < 0) fire(who, APPLIED, after[at], NO_FIELDS);
+  }
   if (ended && RULES.sustains) release(who);
   if (wentOut) goingOut(who);
 }
@@ -291,7 +293,6 @@ function applying(kind, who, rounds, given, source, sustainedBy) {
 /** @param {Kind} kind @param {Value} who @param {Character | null} source */
 function removing(kind, who, source) {
   if (kind.isFeature || (source && !source.present)) fault();
-  if (who instanceof Character && who.present && !who.first[kind.number]) return;
   for (let bearers = each(who), next = 0; next < bearers.length; next++) {
     const bearer = bearers[next];
     if (!bearer.first[kind.number]) continue;

@@ -87,7 +87,11 @@ function range(first, last) {
 }
 
 /** @param {Value} values @param {Value} value */
-const count = (values, value) => sequence(values).filter((each) => alike(value, each)).length;
+function count(values, value) {
+  let found = 0;
+  for (let at = 0, { length } = sequence(values); at < length; at++) if (values[at] === value || alike(value, values[at])) found++;
+  return found;
+}
 
 /** @param {Value} values */
 function unique(values) {
@@ -105,18 +109,22 @@ const highest = (values, some) => sorted(values).slice(Math.max(0, values.length
 /** @type {(values: Value, some: Value) => Value[]} */
 const lowest = (values, some) => sorted(values).slice(0, howMany(some));
 
-/** @param {Rational[]} measures @param {Value[]} items */
+/** Both lists are the caller's own, and may be changed. @param {Rational[]} measures @param {Value[]} items */
 function sortedBy(measures, items) {
-  let at = 1;
-  while (at < items.length && compare(measures[at - 1], measures[at]) <= 0) at++;
-  if (at >= items.length) return items;
-  const order = [];
-  for (at = 0; at < items.length; at++) order.push(at);
-  sortedIn(order, (one, other) => compare(measures[one], measures[other]));
-  const found = [];
-  for (at = 0; at < items.length; at++) found.push(items[order[at]]);
-  return found;
+  if (items.length > 16) return manySortedBy(measures, items);
+  for (let at = 1; at < items.length; at++) {
+    const measure = measures[at];
+    const item = items[at];
+    let to = at;
+    for (; to && compare(measures[to - 1], measure) > 0; to--) (measures[to] = measures[to - 1]), (items[to] = items[to - 1]);
+    measures[to] = measure;
+    items[to] = item;
+  }
+  return items;
 }
+
+/** @type {(measures: Rational[], items: Value[]) => Value[]} */
+const manySortedBy = (measures, items) => [...items.keys()].sort((one, other) => compare(measures[one], measures[other])).map((at) => items[at]);
 
 /** @type {(choices: Value[], face: number) => Value} */
 const picked = (choices, face) => (choices.length ? choices[face - 1] : null);
