@@ -7,6 +7,7 @@ import rulewright
 from helpers import source
 from rulewright.analysis.fights.dice import stream
 from rulewright.analysis.fights.fight import Day, Fight, Start
+from rulewright.analysis.fights.javascript.engine import runtime
 from rulewright.analysis.fights.javascript.players import Players
 from rulewright.analysis.fights.plain import PlainDay
 from rulewright.analysis.fights.simulator import Simulator
@@ -118,6 +119,13 @@ def sums_in(tally):
     return {
         key: total for key, total in (found | {"uncredited": tally.uncredited, "of": tally.reached}).items() if total
     }
+
+
+def translated(fight):
+    """The code that is made for it, without the runtime, and its data."""
+    with Simulator(1) as simulator:
+        job = simulator.prepared(Day((), [fight], [None]))[2]
+    return job.source.replace(runtime(), ""), job.data
 
 
 def interpreted(day, number, seed):

@@ -30,11 +30,14 @@ _FORMS = {
         *("max_roll({who}.«weapon».«damage»)", "max_roll({finite})", "{who}.«armour»[{part}]", "full({who}.«moves»)"),
         *("row(«weapons», {who}.«weapon».key).«pierce»", "«sides_of»({whole} % 3 + 1)", "len([n for n in {list} if n > {whole}])"),
         "(self.«bleeding».«depth» if has(self, «bleeding») else 0)",
+        *("«unless_none»(self.«ward», self.«ward».«hp»)", "«unless_none»({who}, {whole})", "sum([n + {whole} for n in {list}])"),
+        *("count([n > {whole} for n in {list}], true)", "(self.«hide».«points» if has(self, «hide») else 0)"),
     ],
     "number": [
         *("{whole}", "({whole} / 4)", "({number} + {number})", "({number} - {whole})", "({number} * 1.5)", "(-{number})"),
         *("({whole} / 3 % 2)", "({number} // 0.5)", "abs({number})", "min({number}, {number})", "sum([{number}, 1 / 3])"),
         *("clamp({number}, -0.5, 2.5)", "(2 ** ({whole} % 5 - 2))", "{who}.«pace»", "«rate»"),
+        *("«scaled»({whole})", "sum([n / 2 for n in {list}])"),
     ],
     "test": [
         *("({whole} > {whole})", "({number} <= {number})", "({whole} == {test})", "({whole} < {whole} <= {number})"),
@@ -43,11 +46,13 @@ _FORMS = {
         *("any({list})", "all({list})", "any([n > 2 for n in {list}])", "all([n != {whole} for n in {list}])"),
         *("has({who}, {condition})", "has({who}, «hide»)", "{who}.«dazed»", "({who}.«weapon» == «spear»)"),
         *("({who}.«armour» == self.«armour»)", "({who}.«mood» in [«calm»])", "({who}.«ward» == none)", "«gritty»"),
+        *("«is_hale»({who}, {test})", "«is_hale»(self, false)"),
     ],
     "list": [
         *("[{whole}, {whole}]", "({list} + {list})", "range(1, {whole} % 4)", "sorted({list})", "unique({list})"),
         *("highest({list}, 2)", "lowest({list}, {whole} % 3)", "{list}[1:]", "{list}[:{whole}]", "({list} or [7])"),
         *("[n * 2 for n in {list} if n != {whole}]", "[w.«hp» for w in sorted_by(everyone(), «guard»)]", "{who}.«scars»"),
+        *("«above»({list}, {whole})", "[n for n in {list} if n > {whole}][:1]", "[n + 1 for n in {list}][:1]"),
     ],
     "text": [
         *("'‹well›'", "label({who}.«mood»)", "label({who})", "label({number})", "plural({whole}, '‹orc›')"),
@@ -90,6 +95,10 @@ options: {«gritty»: {type: boolean, default: false}, «rate»: {type: number, 
 functions:
   «half»: {inputs: {«n»: integer}, formula: «n» // 2}
   «sides_of»: {inputs: {«n»: {type: integer, min: 1}}, formula: «n» * 2}
+  «unless_none»: {inputs: {«w»: {type: character, optional: true}, «n»: integer}, formula: 0 if «w» == none else «half»(«n»)}
+  «above»: {inputs: {«ns»: {type: list, of: integer}, «n»: integer}, formula: "[x for x in «ns» if x > «n»] or «ns»"}
+  «scaled»: {inputs: {«n»: integer}, formula: «n» * «rate» + «half»(«n»)}
+  «is_hale»: {inputs: {«w»: character, «anyway»: boolean}, formula: «anyway» or («w».«hp» > 5 and true)}
 health: {left: self.«hp», full: 12}
 sheet:
   «hp»: {type: integer, default: 12}
@@ -165,9 +174,10 @@ class _Writer:
             ]
         )
         deeper = {"if": "has(self, «bleeding»)", "then": [{"set": {"self.«bleeding».«depth»": "1d3"}}]}
+        thicker = {"if": "has(self, «hide»)", "then": [{"set": {"self.«hide».«points»": "1d3"}}]}
         return [
             {"set": {who: of("who")}},
-            self.dice.choice([{"set": change, "explain": "‹Why›"}] + [{"set": change}] * 5 + [deeper]),
+            self.dice.choice([{"set": change, "explain": "‹Why›"}] + [{"set": change}] * 5 + [deeper, thicker]),
         ]
 
     def question(self, *_):
@@ -290,6 +300,16 @@ class _Writer:
         dice, of = self.dice, self.of
         blow = {"call": "«hurt»", "with": {"«victim»": "target", "«harm»": "roll(«damage»)"}}
         strike = {"cost": {"self.«moves»": 1}, "targets": "foes(self)", "steps": [blow, *self.shown("own_name()")]}
+        keen = {"if": "«keen»", "then": [dice.choice([{"set": {"«notches»": "«notches» + 1"}}, blow])]}
+        # A question would keep the features that are like it from sharing its translation.
+        strike["steps"] = [
+            *strike["steps"][: dice.choice([1, 3])],
+            keen,
+            {"set": {"self.«grudge»": "«notches» + «keen»"}},
+        ]
+        counts = {"«keen»": {"type": "boolean", "default": False}, "«notches»": {"type": "integer", "default": 0}}
+        dulled = dice.choice([{}, {}, {"turn_end": [{"set": {"«keen»": "not «keen»"}}]}])
+        own_change = {"in": "«strike»", "at": "end", "steps": [{"set": {"self.«luck»": "1d3"}}]}
         strike |= dice.choice([{}, {"aim": "shuffled(targets)"}, {"when": of("test", False), "message": "‹No›"}])
         blast = {"cost": {"self.«moves»": 1, "«charges»": 1}, "targets": "foes(self)", "up_to": 2, "wise": of("test")}
         blast["steps"] = [{"for_each": "targets", "as": "target", "do": [blow]}, *self.steps()]
@@ -307,8 +327,10 @@ class _Writer:
         }
         thorns = {"set": {"«foe»": "(foes(self) + [self])[0]", "«foe».«hp»": "«foe».«hp» - 1"}}
         return {
-            "«strike»": {"label": "‹Strike›", "fields": {"«damage»": "dice"}, "action": strike},
+            "«strike»": {"label": "‹Strike›", "fields": {"«damage»": "dice", **counts}, "action": strike},
             "«fist»": {"like": "«strike»", "with": {"«damage»": "1d3"}, "description": "‹About›"},
+            "«claw»": {"like": "«strike»", "with": {"«damage»": "1d2", "«keen»": True}, "triggers": dulled},
+            "«kick»": {"like": "«fist»", "changes": [own_change | {"in": dice.choice(["«strike»", "«kick»"])}]},
             "«blast»": {
                 "fields": {"«damage»": "dice", "«charges»": {"type": "integer", "default": 2, "refills": "«rested»"}},
                 "triggers": {"turn_start": [recharge]},
@@ -370,7 +392,7 @@ class _Writer:
     def character(self):
         dice = self.dice
         features = {"‹Big blow›": {"is": "«strike»", "«damage»": "1d6"}, "«blast»": {"«damage»": "1d4"}}
-        features |= {name: {} for name in ("«flurry»", "«dodge»", "«shield»", "«hide»", "«fist»")}
+        features |= {name: {} for name in ("«flurry»", "«dodge»", "«shield»", "«hide»", "«fist»", "«claw»", "«kick»")}
         sheet = {"features": dict(dice.sample(list(features.items()), dice.randint(1, 5)))}
         sheet |= dice.choice([{}, {"«weapon»": {"key": "«spear»", "«pierce»": 3}}, {"«ward»": "‹Ada›"}])
         held = {"name": dice.choice(CONDITIONS[:4]), "for": 3, "by": dice.choice(["‹Ada›", "‹Bob›"])}

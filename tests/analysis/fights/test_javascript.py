@@ -8,11 +8,9 @@ from functools import cache
 import pytest
 
 import generating_fights
-from fighting import BRAWL, SKIRMISH, assert_javascript_is_plain, encounter, every_field, fight_of, sums_in
-from rulewright.analysis.fights.fight import Day, Opening
+from fighting import BRAWL, SKIRMISH, assert_javascript_is_plain, encounter, every_field, fight_of, sums_in, translated
+from rulewright.analysis.fights.fight import Opening
 from rulewright.analysis.fights.javascript.calls import is_translated
-from rulewright.analysis.fights.javascript.engine import runtime
-from rulewright.analysis.fights.simulator import Simulator
 from rulewright.api.encounters.encounter import history_of
 from rulewright.api.fights.files import FightFile
 from rulewright.api.fights.setups import Terms, of_file
@@ -34,13 +32,6 @@ def generated(seed):
 def from_file(name, rounds=100):
     file = FightFile(name)
     return of_file(file, file.ruleset, program_of(file.ruleset), (), Terms(rounds)).subject
-
-
-def translated(fight):
-    """The code that is made for it, without the runtime, and its data."""
-    with Simulator(1) as simulator:
-        job = simulator.prepared(Day((), [fight], [None]))[2]
-    return job.source.replace(runtime(), ""), job.data
 
 
 @pytest.mark.parametrize("name", shipped.bundled_fights())

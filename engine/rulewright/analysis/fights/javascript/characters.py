@@ -40,7 +40,7 @@ class Kinds:
         self.reached: dict[str, Condition] = {}
         self.events = Numbering[str]((name, number) for number, name in enumerate(_EVENTS))
         self.raising = {*_EVENTS[:3], *_EVENTS[4:7], *(["day_start"] if translation.day else [])}
-        self._triggers: dict[Trigger, str | None] = {}
+        self._triggers: dict[Trigger, str] = {}
         self._types: dict[str, Type] = {}
         self._shapes: dict[str, Shape] = {}
         self.groups = Numbering[tuple[str, ...]]()
@@ -99,12 +99,11 @@ class Kinds:
         self._triggers |= {each: self._trigger(each) for each in new}
         return bool(new)
 
-    def _trigger(self, trigger: Trigger) -> str | None:
-        """None if it turns out to do nothing."""
+    def _trigger(self, trigger: Trigger) -> str:
         function = TriggerFunction(self.translation, trigger)
         body = function.body()
         self._changed(trigger.condition or "", function.kept)
-        return None if function.is_idle else self.translation.define(function.parameters, body)
+        return self.translation.define(function.parameters, body)
 
     def _table(self, triggers: dict[str, Trigger]) -> str:
         own = [self._triggers.get(triggers[event]) if event in triggers else None for event in self.events]
@@ -120,7 +119,7 @@ class Kinds:
         while at < len(self.numbers):  # what one includes may be new
             condition, data = self.rules.conditions[list(self.numbers)[at]], self.translation.data
             feature = self.rules.played_as.get(condition.name)
-            heard = {self.events[name] % 32 for name, each in condition.triggers.items() if self._triggers.get(each)}
+            heard = {self.events[name] % 32 for name, each in condition.triggers.items() if each in self._triggers}
             yield {
                 "number": at,
                 "name": condition.name,

@@ -89,8 +89,6 @@ def truth(code: Code) -> Code:
         return boolean(bool(code.value))
     if code.shape.kind == "list" and not code.shape.optional:
         return boolean(False) if code.shape.of == NOTHING else Code(f"{code}.length")
-    if code.shape.kind in ("character", "row") and not code.shape.optional and VARIABLE.fullmatch(code.text):
-        return boolean(True)
     return code if code.shape.is_plain else called("truth", [code], BOOLEAN)
 
 

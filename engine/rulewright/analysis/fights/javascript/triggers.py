@@ -35,10 +35,6 @@ class TriggerFunction(Function):
     def kept(self) -> list[str]:
         return [name for name in self.routine.outputs if name in self.assigned]
 
-    @property
-    def is_idle(self) -> bool:
-        return not self.kept and all(each.target for each in self.lines)
-
     def result(self) -> str:
         kept = {name: self.conformed(self.variable(name), self.routine.outputs[name].type) for name in self.kept}
         are_same = "&&".join(f"{self.variable(name)}===fields.{self.data.slot(name)}" for name in kept)
