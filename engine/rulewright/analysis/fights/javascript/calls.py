@@ -11,7 +11,7 @@ from rulewright.language.expressions.evaluation import Tree
 from rulewright.language.fields import Type
 from rulewright.language.primitives import CAST
 from rulewright.language.problems import Fault
-from rulewright.language.values import Who
+from rulewright.language.values import Catalogue, Who
 
 from . import comprehensions
 from . import inference as shapes
@@ -213,18 +213,21 @@ def _with_item(scope: Expressions, owner: Code, index: Code, value: Code) -> Cod
         changing = f"return a.{scope.data.slot(index.value)}===b?a:{made}"
         return called(scope.translation.define(["a", "b"], changing), [owner, value], made.shape)
     if shape.table and index.is_constant and index.value in shape.table.columns and index.value != "key":
-        value, slot = scope.conformed(value, shape.table.columns[index.value].type), scope.data.slot(index.value)
-        others = ",".join(
-            f"{own}:a.cells.{own}" if own != slot else f"{own}:b" for own in map(scope.data.slot, shape.table.columns)
-        )
-        cells, bit = f"a.cells.{slot}===b?a.cells:{{{others}}}", 1 << list(shape.table.columns).index(index.value)
-        changing = f"return new Row(a.table,a.key,a.label,a.overridden|{bit}n,{cells})"
-        return called(scope.translation.define(["a", "b"], changing), [owner, value], shape._replace(optional=False))
+        return _with_cell(scope, owner, shape.table, index.value, value)
     if fields:
         shape = shapes.record_of({name: either(each, value.shape) for name, each in fields.items()})
     elif shape.kind == "list":
         shape = list_of(either(shape.item, value.shape))
     return called("withItem", [owner, index, value], shape._replace(optional=False))
+
+
+def _with_cell(scope: Expressions, row: Code, table: Catalogue, column: str, value: Code) -> Code:
+    cells = {slot: f"a.cells.{slot}" for slot in map(scope.data.slot, table.columns)}
+    changed = ",".join(f"{slot}:{each}" for slot, each in (cells | {scope.data.slot(column): "b"}).items())
+    bit, old = 1 << list(table.columns).index(column), cells[scope.data.slot(column)]
+    body = f"return new Row(a.table,a.key,a.label,a.overridden|{bit}n,{old}===b?a.cells:{{{changed}}})"
+    given = row, scope.conformed(value, table.columns[column].type)
+    return called(scope.translation.define(["a", "b"], body), given, row.shape._replace(optional=False))
 
 
 @_rule("maxRoll")
@@ -367,9 +370,8 @@ def _own(scope: Expressions, who: Code, position: Code, name: Code) -> Code:
 
 @_rule("keep")
 def _keep(scope: Expressions, who: Code, position: Code, name: Code, fields: Code) -> Code:
-    return called(
-        "keep", [who, f"{who}.features[{position}]", scope.translation.kinds.stored(scope, name.value, fields)]
-    )
+    fields = scope.translation.kinds.stored(scope, name.value, fields)
+    return called("keep", [who, f"{who}.features[{position}]", fields])
 
 
 @_rule("labelAt")

@@ -117,7 +117,7 @@ def only_value(shape: Shape) -> Value:
     """If it has just one, or else `NO_DEFAULT`."""
     if shape.optional:
         return None if shape.kind == "none" else NO_DEFAULT
-    if shape.low == shape.high:
+    if shape.low == shape.high and abs(shape.low) < LARGEST:  # there a range is cut short
         return bool(shape.low) if shape.kind == "boolean" else shape.low
     if shape.choices and len(shape.choices) == 1:
         return next(iter(shape.choices))
