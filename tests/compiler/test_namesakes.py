@@ -4,6 +4,7 @@ import pytest
 
 import rulewright
 from helpers import HEAD
+from rulewright.api.rulesets import program_of
 from rulewright.api.testing import run_examples
 from rulewright.compiler.loading import namesakes, shipped
 from rulewright.editing.documents import Document
@@ -19,7 +20,6 @@ OWN = {
     "procedures": "{steps: [say: mine]}",
     "characters": "{description: Mine.}",
 }
-RELEASED = [name for name in shipped.bundled_paths() if (name, "procedures") in namesakes._released()]
 
 
 def failures(program):
@@ -27,7 +27,9 @@ def failures(program):
     return [(each.name, each.differences) for each in run_examples(program).outcomes if each.status != "passed"]
 
 
-@pytest.mark.parametrize("base", [name for name in RELEASED if name.endswith("-kit") or name == "fifth-edition"])
+@pytest.mark.parametrize(
+    "base", [name for name in shipped.bundled_paths() if name.endswith("-kit") or name == "fifth-edition"]
+)
 def test_every_name_that_a_base_has_gained_can_be_a_house_rules_own(base):
     program = Document(f"{HEAD}extends: {base}\n").loaded.program
     later = {
@@ -45,6 +47,20 @@ def test_every_name_that_a_base_has_gained_can_be_a_house_rules_own(base):
         map(str, loaded.problems)
     )
     assert failures(loaded.program) == []
+
+
+def test_every_bundled_ruleset_says_what_it_was_released_with():
+    assert [name for name in shipped.bundled_paths() if (name, "procedures") not in namesakes._released()] == []
+
+
+def test_a_ruleset_of_several_files_can_gain_a_name(monkeypatch):
+    text = f"{HEAD}extends: fifth-edition-srd\nfunctions:\n  is_bloodied: {{inputs: {{who: character}}, formula: true}}"
+    assert rulewright.loads(text).problems == []
+    released = {key: [each for each in names if each != "is_bloodied"] for key, names in namesakes._released().items()}
+    monkeypatch.setattr(namesakes, "_released", lambda: released)
+    rules = rulewright.loads(text)
+    assert [each.code for each in rules.problems] == ["same-name"]
+    assert {"is_bloodied", "base_is_bloodied"} <= program_of(rules).functions.keys()
 
 
 @pytest.fixture

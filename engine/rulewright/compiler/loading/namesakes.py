@@ -54,14 +54,10 @@ def _released() -> dict[tuple[str, str], list[str]]:
 
 
 def would_be_kept_apart(part: str, name: Text, sources: Iterable[Source]) -> bool:
-    """Whether a bundled file declares this, and was not released with it."""
+    """Whether a bundled file declares this, and none of these was released with it."""
     source = name.place.source
-    if not source.sealed_with or name in _released().get((Path(source.name).stem, part), ()):
-        return False
-    # No house rule is older than a base that has not been released.
-    return part == "triggers" or all(
-        (Path(each.name).stem, "procedures") in _released() for each in sources if each.sealed_with
-    )
+    stems = (Path(each.name).stem for each in (source, *(() if part == "triggers" else sources)) if each.sealed_with)
+    return bool(source.sealed_with) and not any(name in _released().get((stem, part), ()) for stem in stems)
 
 
 def namesakes(layers: list[Layer]) -> list[Namesake]:
