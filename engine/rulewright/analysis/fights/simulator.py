@@ -69,7 +69,7 @@ class Simulator(ExitStack):
     def __init__(self, seed: int, cores: int | None = None, progress: Callable[[int], object] | None = None) -> None:
         super().__init__()
         self.seed, self._progress = seed, progress
-        self._cores = (cores or engine.usable_cores()) if engine.HAS_THREADS else 1
+        self._cores = (cores or _usable_cores()) if engine.HAS_THREADS else 1
         self.interpreted = Counter[str]()
         """How many fights the JavaScript gave up, by reason."""
         self.translations: list[Translation] = []
@@ -180,3 +180,7 @@ def _left(numbers: range, tally: Tally) -> range:
 
 def _key(fight: Fight) -> object:
     return fight.program, fight.answers.key
+
+
+def _usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

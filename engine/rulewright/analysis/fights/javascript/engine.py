@@ -10,7 +10,7 @@ from typing import Any
 
 HAS_THREADS = sys.platform != "emscripten"
 _MOST_BYTES = 300_000_000
-_FLAGS = ("--invocation-count-for-turbofan=400000",)
+_FLAGS = ("--invocation-count-for-turbofan=150000",)
 """V8's best compiler is slow, and pays only in long work."""
 
 
@@ -18,10 +18,6 @@ _FLAGS = ("--invocation-count-for-turbofan=400000",)
 def runtime() -> str:
     files = ("values", "data", "functions", "dice", "features", "characters", "conditions", "turns", "fights")
     return "".join((Path(__file__).parent / "runtime" / f"{name}.js").read_text("utf-8") for name in files)
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 class Isolate(ExitStack):
@@ -42,7 +38,6 @@ class Isolate(ExitStack):
 
         # With threads of its own V8 plays up to twice as fast, but cannot be used after a fork.
         flags = os.environ.get("RULEWRIGHT_V8_FLAGS", "--single-threaded").split()
-        flags += ["--single-threaded"] * (usable_cores() == 1)
         py_mini_racer.init_mini_racer(flags=[*_FLAGS, *flags], ignore_duplicate_init=True)
         # Never the caller's own loop, which would be standing still while it waits for us.
         self._loop = asyncio.new_event_loop()

@@ -132,15 +132,30 @@ function roundStarts(round) {
   wholeTurn(timersAfter(""));
 }
 
+/** For each side, the first who is not defeated, or else the first. */
+function leaders() {
+  /** @type {Character[]} */
+  const found = [];
+  for (let seat = 0; seat < cast.length; seat++) {
+    const who = cast[seat];
+    let at = 0;
+    while (at < found.length && found[at].side !== who.side) at++;
+    if (at === found.length || (isDefeated(found[at]) && !isDefeated(who))) found[at] = who;
+  }
+  return found;
+}
+
 /** @param {(who: Character) => Rational} rollFor */
 function rollOrder(rollFor) {
-  /** @param {Side} side */
-  const on = (side) => cast.filter((who) => who.side === side);
-  const sides = RULES.bySide && [...new Set(cast.map((who) => who.side))];
-  const rollers = sides ? sides.map((side) => on(side).find((who) => !isDefeated(who)) ?? on(side)[0]) : cast.slice();
-  for (const who of rollers) who.rolled = rollFor(who);
+  const rollers = RULES.bySide ? leaders() : cast.slice();
+  for (let at = 0; at < rollers.length; at++) rollers[at].rolled = rollFor(rollers[at]);
   sortedIn(rollers, (one, other) => compare(other.rolled, one.rolled));
-  setOrder(sides ? rollers.flatMap((who) => on(who.side)) : rollers);
+  if (!RULES.bySide) return setOrder(rollers);
+  const order = [];
+  for (let at = 0; at < rollers.length; at++) {
+    for (let seat = 0; seat < cast.length; seat++) if (cast[seat].side === rollers[at].side) order.push(cast[seat]);
+  }
+  setOrder(order);
 }
 
 /** @param {Value} value @param {Character} who @returns {Value} */

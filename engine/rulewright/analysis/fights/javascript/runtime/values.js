@@ -224,9 +224,9 @@ function among(item, all) {
 /** The arm of a match, or the row of a table, or -1. @param {Keys} keys @param {Value} value */
 function armFor(keys, value) {
   if (typeof value === "string" || value === null) return keys.words.get(value) ?? -1;
+  const isSmall = typeof value === "number" && value >= -100 && value < 200;
+  if (isSmall) return ((keys.small ??= new Array(300))[value + 100] ??= armAmong(keys.spans, value));
   if (!isNumber(value)) return value instanceof Row ? (keys.words.get(value.key) ?? -1) : -1;
-  const isSmall = typeof value === "number" && value >= 0 && value < 200;
-  if (isSmall) return ((keys.small ??= new Array(200))[value] ??= armAmong(keys.spans, value));
   return armAmong(keys.spans, value);
 }
 
