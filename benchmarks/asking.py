@@ -50,7 +50,9 @@ def _report(name: str) -> Figure:
     """Against the same fights with no health to watch, nothing credited or counted as spent, and no words."""
     bare, whole = _sample(name), _sample(name)
     program_of(bare["ruleset"]).characters.health = None
-    runtime = engine.runtime() + "".join(f"function {each}() {{}}" for each in ("spend", "startCause", "endCauses"))
+    runtime = engine.runtime() + "".join(
+        f"function {each}() {{}}" for each in ("spend", "spendWhole", "startCause", "endCauses")
+    )
 
     def plain() -> Any:
         with patch.object(translation, "runtime", lambda: runtime):

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 
 class Cost(NamedTuple):
-    """The times are the processor's, so they count the threads that V8 compiles on too."""
+    """The times are the processor's, on one core."""
 
     loading: float
     playing: float
@@ -34,6 +34,7 @@ def from_cold(*files: str | Path, runs: int = 2_000, rounds: int = 3) -> list[Co
 
 
 def _played(name: str, runs: int) -> Cost:
+    os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
     gc.set_threshold(50_000)  # these two are as the command has them
     os.environ.setdefault("RULEWRIGHT_V8_FLAGS", "")
     from rulewright.analysis.fights.fight import DEFAULT_ROUNDS, Day

@@ -19,6 +19,7 @@ from .measuring import COMMAND, HERE, MEGABYTE, Figure, processes, seconds
 
 _RUNS, _MANY, _SEED = 2_000, 100_000, 7
 _AMBUSH, _CRYPT, _DRAGON = "only-war-ambush", "fifth-edition-crypt", "fifth-edition-dragon"
+_LAIR = "lair.yaml"
 _BATTLE = """\
 ruleset: fifth-edition
 sides:
@@ -84,16 +85,39 @@ def _against_one_another(costs: dict[str, Cost]) -> Iterator[Figure]:
     slowest, quickest = max(a_die, key=a_die.__getitem__), min(a_die, key=a_die.__getitem__)
     name = f"A die in the slowest fight, {slowest}, against the quickest, {quickest}"
     yield Figure(name, a_die[slowest], a_die[quickest], "s", most=5)
-    yield Figure(f"A die in {_DRAGON}, against {_CRYPT}", a_die[_DRAGON], a_die[_CRYPT], "s", most=2)
-    dragon, crypt = (costs[name].again / costs[name].dice for name in (_DRAGON, _CRYPT))
-    yield Figure("The same, once V8 is warm", dragon, crypt, "s")
+    plain = {name: each for name, each in a_die.items() if name not in (_DRAGON, _LAIR)}
+    slowest = max(plain, key=plain.__getitem__)
+    yield Figure(
+        f"The same without the SRD's two, where the slowest is {slowest}", plain[slowest], a_die[quickest], "s"
+    )
+
+
+def _dragon_against_crypt() -> Iterator[Figure]:
+    costs = from_cold(_DRAGON, _CRYPT, rounds=9)
+    commands = processes(*(_on_one_core(name, _RUNS) for name in (_DRAGON, _CRYPT)), rounds=9)
+
+    def a_die(name: str, taken: list[float], most: float | None) -> Figure:
+        dragon, crypt = (time / each.dice for time, each in zip(taken, costs, strict=True))
+        return Figure(name, dragon, crypt, "s", most=most)
+
+    yield a_die(f"A die in {_DRAGON}, against {_CRYPT}, by the whole command", [e.seconds for e in commands], 2)
+    yield a_die("The same, once V8 is warm", [each.again for each in costs], 2)
+    yield a_die(
+        "The same from cold, where only the dragon still has rules to compile", [e.playing for e in costs], None
+    )
+
+
+def _command(name: str, runs: int, cores: int) -> list[str]:
+    return [COMMAND, "fight", name, "--runs", str(runs), "--seed", str(_SEED), "--cores", str(cores)]
+
+
+def _on_one_core(name: str, runs: int) -> list[str]:
+    """Or V8 would compile and collect garbage on a second."""
+    return [shutil.which("taskset") or "taskset", "--cpu-list", "0", *_command(name, runs, 1)]
 
 
 def _on_two_cores() -> Figure:
-    command = [COMMAND, "fight", _CRYPT, "--runs", str(_MANY), "--seed", str(_SEED), "--cores"]
-    # Or V8 would compile and collect garbage on the second core.
-    pinned = [shutil.which("taskset") or "taskset", "--cpu-list", "0"]
-    one, two = processes([*pinned, *command, "1"], [*command, "2"], rounds=3)
+    one, two = processes(_on_one_core(_CRYPT, _MANY), _command(_CRYPT, _MANY, 2), rounds=3)
     if one.outputs != two.outputs:
         raise RuntimeError("a seed gave other figures on two cores than on one")
     return Figure(f"100,000 fights of {_CRYPT} on two cores, against one", two.seconds, one.seconds, "s", most=0.7)
@@ -111,9 +135,10 @@ def _in_a_crowd(small: Cost) -> Iterator[Figure]:
 def figures() -> Iterator[Figure]:
     yield from _against_python()
     files = {name: name for name in bundled_fights()}
-    files |= {name: str(HERE / name) for name in ("blessing.yaml", "lair.yaml")}
+    files |= {name: str(HERE / name) for name in ("blessing.yaml", _LAIR)}
     costs = dict(zip(files, from_cold(*files.values()), strict=True))
     yield from _against_one_another(costs)
+    yield from _dragon_against_crypt()
     yield _on_two_cores()
     yield from _in_a_crowd(costs[_CRYPT])
     name = "An Only War duel, 12 Wounds against 10, solved, against 1 s"
