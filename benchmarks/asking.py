@@ -22,7 +22,7 @@ def _asking(fight: Any, **asked: Any) -> Callable[[], object]:
 
 
 def _ratio(name: str, ours: Callable[[], object], plain: Callable[[], object], most: float) -> Figure:
-    first, second = seconds(ours, plain, rounds=3)
+    first, second = seconds(ours, plain, rounds=7)
     return Figure(name, first, second, "s", most=most)
 
 

@@ -129,6 +129,7 @@ class Kinds:
                 "offersSource": condition.offers_source,
                 "isFeature": condition.is_feature,
                 "isWatched": condition.name in self.translation.sheets.watched.conditions,
+                "mayName": any(_may_name(each.type) for each in condition.fields.values()),
                 "includes": [self.numbers[each] for each in condition.includes],
                 "endsOn": [self.events[each] for each in condition.ends_on if each in self.raising],
                 "hears": sum(1 << bit for bit in heard),
@@ -238,9 +239,20 @@ class Sheets:
         return f"let value={self.base_value(Code('v0'), name)};{adding}return value"
 
     @property
+    def may_name(self) -> bool:
+        return any(_may_name(self.rules.sheet[name].type) for name in self.fields)
+
+    @property
     def are_entangled(self) -> bool:
         """Whether one character's standing or health can depend on another, so that it cannot be remembered."""
         return reads_others(self.rules, self._standing, self.translation.kinds.reached.values())
+
+
+def _may_name(held: Type) -> bool:
+    """Whether such a value can hold a character."""
+    if held.kind == "record":
+        return not held.fields or any(_may_name(each.type) for each in held.fields.values())
+    return _may_name(held.item) if held.kind == "list" else held.kind in ("character", "any")
 
 
 def _added(value: Tree, wanted: Type, path: tuple[str, ...], amount: Tree) -> Tree:

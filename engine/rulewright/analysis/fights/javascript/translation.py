@@ -106,7 +106,7 @@ class Translation:
         flags = {"watchesOut": rules.watches_out, "raisesWentOut": rules.raises_went_out, "day": self.day}
         flags |= {"sustains": bool(rules.sustained), "countsOnSources": rules.counts_on_sources}
         flags |= {"entangled": self.sheets.are_entangled, "reorders": self._rule.reorders, "bySide": self._rule.by_side}
-        flags["hasAfter"] = bool(self._rule.after)
+        flags |= {"hasAfter": bool(self._rule.after), "sheetsMayName": self.sheets.may_name}
         code = [
             f"const LIMITS={json.dumps(most)},RULES={json.dumps(flags)};\n{runtime()}{sheets}{parts}",
             *self._translated.values(),

@@ -66,6 +66,8 @@ interface Kind {
   isFeature: boolean;
   /** Someone's health, or being out, can depend on it. */
   isWatched: boolean;
+  /** One of its fields can hold a character. */
+  mayName: boolean;
   includes: number[];
   endsOn: number[];
   /** A bit for each event that it may listen for. */
@@ -106,6 +108,7 @@ declare const RULES: {
   countsOnSources: boolean;
   /** Whether one character's being out, or health, can depend on another. */
   entangled: boolean;
+  sheetsMayName: boolean;
   day: number | null;
   reorders: boolean;
   bySide: boolean;

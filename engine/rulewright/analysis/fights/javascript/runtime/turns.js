@@ -165,6 +165,9 @@ function forgetting(value, who) {
   return Object.fromEntries(Object.keys(value).map((slot) => [slot, forgetting(value[slot], who)]));
 }
 
+/** @type {(value: Value, who: Character) => boolean} */
+const names = (value, who) => value === who || ((Array.isArray(value) || isRecord(value)) && Object.values(value).some((each) => names(each, who)));
+
 /** @param {Character} who */
 function dismiss(who) {
   setFeatures(who, NO_FEATURES);
@@ -183,10 +186,8 @@ function leave(who) {
       return true;
     }
   }
-  /** @param {Value} value @returns {boolean} */
-  const names = (value) => value === who || ((Array.isArray(value) || isRecord(value)) && Object.values(value).some(names));
   /** @param {Instance} instance */
-  const concerns = (instance) => instance.source === who || instance.place === who || names(instance.fields);
+  const concerns = (instance) => instance.source === who || instance.place === who || (instance.kind.mayName && names(instance.fields, who));
 
   setHeld(who, who.held.filter((each) => !(concerns(each) && needs(each))));
   endAll((each) => concerns(each) && needs(each));
@@ -194,7 +195,7 @@ function leave(who) {
   setOrder(cast.filter((each) => each !== who));
   dismiss(who);
   for (const bearer of cast) {
-    if (names(sheetOf(bearer))) setSheet(bearer, sheetOf(bearer).map((value) => forgetting(value, who)));
+    if (RULES.sheetsMayName && names(sheetOf(bearer), who)) setSheet(bearer, sheetOf(bearer).map((value) => forgetting(value, who)));
     const freed = (/** @type {Instance} */ old) => {
       const each = old.copy();
       if (each.rounds && (each.place === who || (each.place === null && each.source === who && each.kind.onSource))) each.place = place;
