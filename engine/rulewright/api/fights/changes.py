@@ -37,13 +37,17 @@ def read_changes(given: Any) -> list[Change]:
     return changes
 
 
-def with_habits(answers: Any, when: Changes) -> dict[str, Any]:
-    if answers is not None and not isinstance(answers, Mapping):
+def read_answers(given: Any) -> Mapping[str, Any]:
+    if given is not None and not isinstance(given, Mapping):
         raise Fault("the answers must be a mapping of names to values")
-    habits = {each.key: Habit(each.value) for each in read_changes(when)}
-    if both := habits.keys() & (answers or {}).keys():
+    return given or {}
+
+
+def with_habits(given: Any, when: Changes) -> dict[str, Any]:
+    answers, habits = read_answers(given), {each.key: Habit(each.value) for each in read_changes(when)}
+    if both := habits.keys() & answers.keys():
         raise Fault(f"{min(both)} has both an answer and a test", "give it one or the other")
-    return {**(answers or {}), **habits}
+    return {**answers, **habits}
 
 
 @dataclass

@@ -17,7 +17,7 @@ from rulewright.language.inputs import match_name
 from rulewright.language.problems import Error, Fault, folded
 from rulewright.language.values import Record
 
-from .changes import Changing, with_habits
+from .changes import Changing, read_answers
 from .files import ANY_VALUE, FightFile, reading
 from .lineups import CARRIED
 from .variants import Variant
@@ -120,8 +120,7 @@ def _is_away(whose: str, here: Sides, elsewhere: Sides) -> bool:
 
 def _answers(given: Any, habits: Mapping[str, Any], program: Program, other: Program) -> dict[str, Any]:
     """Without the answers to questions that only the other ruleset asks."""
-    given = with_habits(given, None)
-    changed = set(map(folded, habits))
+    given, changed = read_answers(given), set(map(folded, habits))
     answers = {**{str(key): each for key, each in given.items() if folded(str(key)) not in changed}, **habits}
     foreign = other.questions.keys() - program.questions.keys() if answers and other is not program else ()
     return {key: each for key, each in answers.items() if not match_name(addressed(key)[1].partition("@")[0], foreign)}
