@@ -7,7 +7,10 @@ from contextlib import contextmanager
 
 @contextmanager
 def collection_paused() -> Iterator[None]:
-    """Reading makes many objects and little garbage, so collections only make a long file slower than its length."""
+    """Reading makes many objects and little garbage, so collections only make a long file slower than its length.
+
+    None is forced at the end: that would keep the collector from ever starting a full one, which frees old rulesets.
+    """
     was_collecting = gc.isenabled()
     gc.disable()
     try:
@@ -15,4 +18,3 @@ def collection_paused() -> Iterator[None]:
     finally:
         if was_collecting:
             gc.enable()
-            gc.collect(1)  # in one pass, rather than two in the middle of whatever is asked first
