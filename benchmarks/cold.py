@@ -35,7 +35,7 @@ def from_cold(*files: str | Path, runs: int = 2_000, rounds: int = 3) -> list[Co
 
 def _played(name: str, runs: int) -> Cost:
     os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
-    gc.set_threshold(50_000)  # these two are as the command has them
+    gc.set_threshold(500_000)  # these two are as the command has them
     os.environ.setdefault("RULEWRIGHT_V8_FLAGS", "")
     from rulewright.analysis.fights.fight import DEFAULT_ROUNDS, Day
     from rulewright.analysis.fights.simulator import Simulator

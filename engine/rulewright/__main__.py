@@ -7,7 +7,7 @@ import sys
 
 def run() -> None:
     # Most of what a command makes lasts until it ends, so frequent collections, and a last one, only cost time.
-    gc.set_threshold(50_000)
+    gc.set_threshold(500_000)
     os.environ.setdefault("RULEWRIGHT_V8_FLAGS", "")  # a command never forks, so V8 may have threads of its own
     from rulewright.frontends.cli import main
 

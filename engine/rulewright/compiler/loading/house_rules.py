@@ -1,6 +1,7 @@
 """Lays each file on top of those before it, leaving one tree in which every node still knows its file."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from rulewright.language.inputs import BOOLEANS
 from rulewright.language.keys import Key, Span, parse_key
@@ -207,11 +208,16 @@ class _Merger:
 
     def values(self, old: Map, key: Text, new: Node, what: str) -> None:
         """Only the values that are named change, in a record too."""
-        if isinstance(old.get(key), Map) and isinstance(new, Map):
-            for name, value in new.items():
-                self.values(old[key], name, value, f"{name} of {what}")
-        else:
+        if not (isinstance(old.get(key), Map) and isinstance(new, Map)):
             self.put(old, key, new, what)
+        elif isinstance(old[key], Deferred) and isinstance(new, Deferred):
+            old[key].afterwards.append(partial(self._each_value, new, what))
+        else:
+            self._each_value(new, what, old[key])
+
+    def _each_value(self, new: Map, what: str, old: Map) -> None:
+        for name, value in new.items():
+            self.values(old, name, value, f"{name} of {what}")
 
     def entry(self, entries: Map, name: Text, new: Map, noun: str) -> None:
         old = entries.setdefault(name, new)
