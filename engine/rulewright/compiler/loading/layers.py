@@ -13,7 +13,7 @@ from . import shipped
 from .deferred import read_deferring
 from .shared_fields import spell_out_fields
 from .stock_files import keep_stock_file
-from .text_files import decode, read_bytes
+from .text_files import read_bytes, text_of
 from .trusted import read_trusted
 from .validation import validate
 from .yaml_tree import read_tree, source_of
@@ -79,8 +79,7 @@ class Reader:
         if path not in self._by_path:
             self._open[path] = name
             try:
-                data = self.bytes_of(path)
-                source = source_of(name, data.decode() if shipped.bundled_name(path) else decode(data))
+                source = source_of(name, text_of(path, self.bytes_of(path)))
             except Fault as fault:
                 self.report.fault(text_at("", Place(Source(name, ""))) if asked_at is None else asked_at, fault)
                 self.complete, self._by_path[path] = False, None

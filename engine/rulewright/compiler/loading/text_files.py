@@ -6,6 +6,8 @@ from pathlib import Path
 from rulewright.language.limits import Limits, exceeded
 from rulewright.language.problems import Fault
 
+from . import shipped
+
 _WIDE = ("utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "cp1252", *_WIDE)
 _TABLE_ENDINGS = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods", ".md", ".txt")
@@ -42,6 +44,12 @@ def decode(data: bytes) -> str:
         line = data[: error.start].count(b"\n") + 1
         message = f"line {line} holds bytes that are not text in the file's encoding"
         raise Fault(message, _SAVE_AGAIN, "encoding") from None
+
+
+def text_of(path: Path, data: bytes) -> str:
+    """A bundled file is known to be UTF-8, which saves starting chardet."""
+    is_bundled = shipped.bundled_name(path) or path in shipped.bundled_fights().values()
+    return data.decode() if is_bundled else decode(data)
 
 
 def tidy(text: str) -> str:

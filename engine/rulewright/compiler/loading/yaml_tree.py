@@ -15,8 +15,8 @@ from rulewright.language.limits import Limits, exceeded
 from rulewright.language.nodes import Map, Node, Place, Report, Seq, Source, Text, copied, map_at, seq_at, text_at
 from rulewright.language.problems import Fault, failure, quoted
 
-from . import shipped, yaml_slips
-from .text_files import decode, read_bytes, tidy
+from . import yaml_slips
+from .text_files import read_bytes, text_of, tidy
 
 LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _SURROGATE_PAIR = re.compile(r"\\\\|\\u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w", re.ASCII)
@@ -59,9 +59,7 @@ def read_data_file(path: Path, limits: Limits) -> tuple[Node, Report]:
     """A YAML or JSON file that is not a ruleset, such as inputs or a party. The report holds any warnings."""
     report, tree = Report(), None
     try:
-        data = read_bytes(path, limits)
-        text = data.decode() if path in shipped.bundled_fights().values() else decode(data)
-        tree = read_tree(source_of(str(path), text), limits, report)
+        tree = read_tree(source_of(str(path), text_of(path, read_bytes(path, limits))), limits, report)
     except Fault as fault:
         raise fault.about(f"{path}:").as_error() from None
     except Report.Full:
