@@ -18,7 +18,7 @@ from . import inference as shapes
 from .data import Untranslatable
 from .engine import runtime
 from .expressions import VARIABLE, Code, Expressions, boolean, called, integer, is_small, joined, whole
-from .inference import ANY, BOOLEAN, CHARACTER, COUNT, DICE, INTEGER, NONE, NUMBER, TEXT, Shape, either, list_of
+from .inference import ANY, BOOLEAN, CHARACTER, COUNT, DICE, INTEGER, NONE, TEXT, Shape, either, list_of
 
 Rule = Callable[..., Code | None]
 """Given the scope and the arguments. None leaves it to the runtime's function."""
@@ -75,11 +75,6 @@ def _rule(*names: str) -> Callable[[Rule], Rule]:
     return register
 
 
-def _numbers(*given: Shape) -> Shape:
-    kinds = {(each.item if each.kind == "list" else each).kind for each in given}
-    return INTEGER if kinds <= {"integer", "boolean", "nothing"} else NUMBER
-
-
 def _ranked(values: Shape, *_: Shape) -> Shape:
     return list_of(values.item if values.item.kind in ("integer", "text") else ANY)
 
@@ -88,7 +83,7 @@ _CHARACTERS = list_of(CHARACTER)
 _RESULTS: dict[str, Shape | Callable[..., Shape]] = {
     **dict.fromkeys(["floor", "ceil", "round"], INTEGER),
     **dict.fromkeys(["len", "count"], COUNT),
-    **dict.fromkeys(["abs", "min", "max", "clamp", "sum"], _numbers),
+    **dict.fromkeys(["abs", "min", "max", "clamp", "sum"], shapes.number_from),
     **dict.fromkeys(["any", "all", "isInTurn"], BOOLEAN),
     **dict.fromkeys(["sorted", "highest", "lowest"], _ranked),
     **dict.fromkeys(["unique", "sliceOf"], lambda values, *_: list_of(values.item)),

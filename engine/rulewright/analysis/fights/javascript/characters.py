@@ -80,11 +80,11 @@ class Kinds:
         return self.events[event]
 
     def named(self, name: Code, applied: bool = False) -> str:
-        known = self.rules.conditions
+        known = self.rules.applicable if applied else self.rules.conditions
         numbers = {
             each: self.reach(each) if applied else self.numbers[each]
             for each in name.shape.choices or known
-            if each in known and not (applied and known[each].is_feature)
+            if each in known
         }
         if name.is_constant and numbers:
             return f"KINDS[{numbers[name.value]}]"

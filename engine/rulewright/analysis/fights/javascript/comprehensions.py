@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from rulewright.language.expressions.evaluation import Tree
 
 from .expressions import VARIABLE, Code, Expressions, called, is_small, truth
-from .inference import BOOLEAN, COUNT, INTEGER, NONE, Shape, either, list_of
+from .inference import BOOLEAN, COUNT, INTEGER, NONE, Shape, either, list_of, number_from
 
 
 class _Each(NamedTuple):
@@ -79,8 +79,7 @@ def _sum(scope: Expressions, tree: Tree, *others: Tree) -> Code | None:
     each = _each(scope, tree)
     if (item := each.values[0]).shape.is_whole:
         return each.function("a=0", f"a=exact(a+{item})", INTEGER)
-    is_whole = item.shape.kind in ("integer", "boolean", "nothing")
-    return each.function("a=0", f"a=add(a,number({item}))", INTEGER if is_whole else Shape("number"))
+    return each.function("a=0", f"a=add(a,number({item}))", number_from(list_of(item.shape)))
 
 
 def _count(scope: Expressions, tree: Tree, value: Tree) -> Code | None:

@@ -35,13 +35,12 @@ def family_of(rules: CharacterRules, kind: str) -> str:
 
 
 def features_in(fights: Iterable[Fight]) -> Features:
-    held, fixed = set(), dict[str, dict[str, Shape]]()
+    found = Features(frozenset(), {})
     for fight in fights:
+        rules = fight.cast.rules
         for one in (one for each in fight.cast.characters.values() for one in each.conditions if one.number < 0):
-            held.add(one.name)
-            own, family = _fixed_in(fight.cast.rules, one), family_of(fight.cast.rules, one.name)
-            fixed[family] = dict(own.items() & fixed.get(family, own).items())
-    return Features(frozenset(held), fixed)
+            found = found.merged(Features(frozenset([one.name]), {family_of(rules, one.name): _fixed_in(rules, one)}))
+    return found
 
 
 def _fixed_in(rules: CharacterRules, held: Instance) -> dict[str, Shape]:

@@ -58,6 +58,12 @@ def record_of(fields: dict[str, Shape]) -> Shape:
     return Shape("record", fields=tuple(fields.items()))
 
 
+def number_from(*given: Shape) -> Shape:
+    """What arithmetic makes of these numbers, or lists of them."""
+    kinds = {(each.item if each.kind == "list" else each).kind for each in given}
+    return INTEGER if kinds <= {"integer", "boolean", "nothing"} else NUMBER
+
+
 def whole_range(wanted: Type) -> tuple[int, int]:
     low, high = -LARGEST if wanted.low is None else wanted.low, LARGEST if wanted.high is None else wanted.high
     return max(math.ceil(low), -LARGEST), min(math.floor(high), LARGEST)

@@ -67,9 +67,9 @@ class Function(Expressions):
         self._merge([*([self.known] if self._block(routine.body) else []), *self._stopped])
         result = self.result()
         starts = [
-            f"{self.local(name)}={self.translation.option(name)}" if is_option else self.local(name)
+            f"{local}={self.translation.option(name)}" if name in options and name not in routine.inputs else local
             for name in self.locals
-            if (is_option := name in options and name not in routine.inputs) or self.local(name) not in self.parameters
+            if (local := self.local(name)) not in self.parameters
         ]
         starts += ["hand=inHand"] * self.translation.has_personal_answers + ["causing=causes.length"] * self._has_causes
         inputs = [self.local(name) for name in self.locals if name in routine.inputs or name in options]

@@ -54,9 +54,8 @@ class Instance {
 
 /** Where the same instance stands now, or -1. @param {Instance[]} held @param {Instance} instance */
 function positionIn(held, { kind, number }) {
-  let at = held.length - 1;
-  while (at >= 0 && (held[at].number !== number || held[at].kind !== kind)) at--;
-  return at;
+  for (let at = 0; at < held.length; at++) if (held[at].number === number && held[at].kind === kind) return at;
+  return -1;
 }
 
 /** @param {Character} who @param {Instance[]} held */

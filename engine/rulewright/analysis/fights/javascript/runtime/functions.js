@@ -87,11 +87,7 @@ function range(first, last) {
 }
 
 /** @param {Value} values @param {Value} value */
-function count(values, value) {
-  let found = 0;
-  for (let at = 0, { length } = sequence(values); at < length; at++) if (values[at] === value || alike(value, values[at])) found++;
-  return found;
-}
+const count = (values, value) => sequence(values).filter((each) => alike(value, each)).length;
 
 /** @param {Value} values */
 function unique(values) {
